@@ -1,0 +1,1 @@
+"""Settings, and the path from a text to its edits."""

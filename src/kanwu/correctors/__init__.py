@@ -1,0 +1,1 @@
+"""Run-time models and rules, which propose edits."""

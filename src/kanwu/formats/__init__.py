@@ -1,0 +1,1 @@
+"""File formats: prose out of a file, and edits back into it."""

@@ -1,0 +1,1 @@
+"""Metrics for any system's corrections."""

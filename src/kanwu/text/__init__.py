@@ -1,0 +1,1 @@
+"""Edits, sentences, tokens and what is known about characters and words."""
