@@ -1,0 +1,12 @@
+"""Which characters are Chinese."""
+
+import re
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+"""The inside of a regular expression's character class."""
+
+HAN_CHAR = re.compile(f"[{HAN}]")
+
+
+def is_han(char: str) -> bool:
+    return HAN_CHAR.fullmatch(char) is not None
