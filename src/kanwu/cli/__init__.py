@@ -1,0 +1,52 @@
+"""The `kanwu` command. Each subcommand's module is imported only when it runs."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from kanwu.cli.terminal import complain
+from kanwu.errors import KanwuError
+
+COMMANDS = {
+    "check": "Report the errors in files, folders or standard input.",
+    "fix": "Correct files, folders or standard input.",
+    "score": "Score a system's corrections against references.",
+    "train": "Train a model from a recipe.",
+    "adapt": "Adapt the model to your own clean text.",
+    "noise": "Plant errors in clean text to make training pairs.",
+    "export": "Turn checkpoints into a model folder.",
+}
+
+app = App(
+    name="kanwu",
+    help="An offline proofreader for Chinese.",
+    default_parameter=Parameter(negative=()),
+    result_action="return_int_as_exit_code_else_zero",
+    print_error=False,
+    exit_on_error=False,
+)
+for order, (name, summary) in enumerate(COMMANDS.items()):
+    app.command(f"kanwu.cli.{name}:{name}", help=summary, sort_key=order)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code."""
+    try:
+        code: int = app(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would report the same error.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except (CycloptsError, KanwuError, OSError) as error:
+        complain(error)
+        return 2
+    return code
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))
