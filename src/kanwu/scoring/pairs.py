@@ -1,0 +1,122 @@
+"""Data sets of sentences with their corrections, and files of a system's output."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from kanwu.errors import KanwuError
+from kanwu.text.files import read_lines
+
+# What MuCGEC and its kin write in place of a target.
+_NO_ERROR, _NOT_ANNOTATED = "没有错误", "无法标注"
+
+
+class Pair(msgspec.Struct, frozen=True):
+    """`targets` holds `source` where it is right. `doc` names the document that it is from."""
+
+    source: str
+    targets: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
+    doc: str | int | None = None
+
+
+class _Output(msgspec.Struct):
+    output: str
+    source: str | None = None
+
+
+_Row = TypeVar("_Row", Pair, _Output)
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    """Read JSON Lines, or tab-separated lines of an optional number, a source and its targets.
+
+    A sentence that its annotators gave up on has no targets.
+    """
+    lines = read_lines(path)
+    pairs = list(_json_rows(path, lines, Pair) if _is_json(lines) else _tab_rows(path, lines))
+    if not pairs:
+        raise KanwuError(f"{path} holds no sentences")
+    return pairs
+
+
+def same_length(pairs: Iterable[Pair]) -> list[Pair]:
+    """What spelling sets are scored on: the pairs and targets that keep their source's length."""
+    return [
+        Pair(pair.source, targets, pair.doc)
+        for pair in pairs
+        if (targets := tuple(each for each in pair.targets if len(each) == len(pair.source)))
+    ]
+
+
+def read_outputs(path: Path, sources: Sequence[str]) -> list[str]:
+    """A system's output for each of `sources`.
+
+    Lines that name their source are matched by it; otherwise line n answers sentence n.
+    """
+    lines = read_lines(path)
+    if _is_json(lines):
+        rows = list(_json_rows(path, lines, _Output))
+    elif all("\t" in line.strip() for line in lines if line.strip()):
+        rows = [_Output("".join(row.targets[:1]), row.source) for row in _tab_rows(path, lines)]
+    else:
+        while len(lines) > len(sources) and not lines[-1].strip():
+            lines.pop()
+        rows = [_Output(line) for line in lines]
+    if rows and all(row.source is not None for row in rows):
+        outputs = list(_by_source(path, rows, sources))
+    elif len(rows) == len(sources):
+        outputs = [row.output for row in rows]
+    else:
+        raise KanwuError(f"{path} has {len(rows)} lines for {len(sources)} sentences")
+    return outputs
+
+
+def _by_source(path: Path, rows: list[_Output], sources: Sequence[str]) -> Iterator[str]:
+    waiting: defaultdict[str, deque[str]] = defaultdict(deque)
+    for row in rows:
+        waiting[squeeze(row.source or "")].append(row.output)
+    for number, source in enumerate(sources, 1):
+        if not (outputs := waiting[squeeze(source)]):
+            raise KanwuError(f"{path} has no output for sentence {number}, {source[:30]!r}")
+        yield outputs.popleft()
+
+
+def squeeze(text: str) -> str:
+    """`text` without whitespace."""
+    return "".join(text.split())
+
+
+def _is_json(lines: list[str]) -> bool:
+    first = next(filter(None, map(squeeze, lines)), "")
+    return first == "[" or first.startswith(('{"', '[{"'))
+
+
+def _json_rows(path: Path, lines: list[str], row: type[_Row]) -> Iterator[_Row]:
+    decoder = msgspec.json.Decoder(row)
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                yield decoder.decode(line)
+            except (msgspec.DecodeError, RecursionError) as error:
+                keys = ", ".join(row.__struct_fields__)
+                raise KanwuError(
+                    f"{path}:{number}: expected one JSON object a line, with {keys} ({error})"
+                ) from error
+
+
+def _tab_rows(path: Path, lines: list[str]) -> Iterator[Pair]:
+    rows = {
+        number: [cell.strip() for cell in line.strip().split("\t")]
+        for number, line in enumerate(lines, 1)
+        if line.strip()
+    }
+    numbered = all(cells[0].isdecimal() for cells in rows.values())
+    for number, cells in rows.items():
+        if len(cells) < 2 + numbered:
+            raise KanwuError(f"{path}:{number}: expected a sentence, a tab and its correction")
+        source, *targets = cells[numbered:]
+        known = (each for each in targets if each and each != _NOT_ANNOTATED)
+        yield Pair(source, tuple(source if each == _NO_ERROR else each for each in known))
