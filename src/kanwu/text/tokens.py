@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     rf"|(?P<plain>[{_PLAIN}]+)"
     r"|(?P<number>\d+(?:[.,]\d+)*)"
     rf"|(?P<space>(?<=[{HAN}])[^\S\r\n]+(?=[{HAN}]))"
-    rf"|(?P<symbol>[☀-➿🀀-🫿][☀-➿🀀-🫿{_INVISIBLE}]*)"
+    rf"|(?P<symbol>[\0\ud800-\udfff☀-➿🀀-🫿][☀-➿🀀-🫿{_INVISIBLE}]*)"
     rf"|[^\s{_INVISIBLE}]"
 )
 _MARKS = {"word": WORD_MARK, "number": NUMBER_MARK, "symbol": SYMBOL_MARK, "space": "，"}

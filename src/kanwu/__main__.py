@@ -1,0 +1,3 @@
+from kanwu.cli import main
+
+main()

@@ -1,0 +1,41 @@
+"""Works through a stream of jobs in batches, on several threads, in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_BATCH = 128
+_LEAST_BATCH = 8
+"""Fewer jobs than this do not repay a thread of their own."""
+
+
+def map_batches(
+    work: Callable[[list[Job]], list[Result]], jobs: Iterable[Job], threads: int
+) -> Iterator[tuple[Job, Result]]:
+    """Each job with its result. At most two batches a thread are read ahead."""
+    jobs = iter(jobs)
+    if threads == 1:
+        while batch := list(islice(jobs, _BATCH)):
+            yield from zip(batch, work(batch), strict=True)
+        return
+    pending: deque[tuple[list[Job], Future[list[Result]]]] = deque()
+    pool = ThreadPoolExecutor(threads, "kanwu")
+    try:
+        while True:
+            taken = list(islice(jobs, _BATCH * threads))
+            size = max(-(-len(taken) // threads), _LEAST_BATCH)
+            for start in range(0, len(taken), size):
+                batch = taken[start : start + size]
+                pending.append((batch, pool.submit(work, batch)))
+            while len(pending) > (threads if taken else 0):
+                batch, future = pending.popleft()
+                yield from zip(batch, future.result(), strict=True)
+            if not taken:
+                return
+    finally:
+        pool.shutdown(cancel_futures=True)

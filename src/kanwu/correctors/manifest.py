@@ -1,0 +1,75 @@
+"""A model folder's manifest: which parts run, with which thresholds."""
+
+from pathlib import Path
+
+import msgspec
+
+from kanwu.errors import KanwuError
+from kanwu.text.tokens import Vocabulary
+
+EMBEDDED = Path(__file__).parents[1] / "model"
+MANIFEST = "manifest.json"
+VOCABULARY = "vocab.json"
+FORMAT = 1
+
+
+class Part(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A table of the manifest."""
+
+
+class ByLevel(Part, frozen=True):
+    cautious: float
+    balanced: float
+    thorough: float
+
+
+class CorrectorSpec(Part, frozen=True, kw_only=True):
+    thresholds: ByLevel = ByLevel(cautious=0.9, balanced=0.65, thorough=0.4)
+    """The least confidence of an edit."""
+
+
+class TaggerSpec(CorrectorSpec, frozen=True, kw_only=True, tag="tagger"):
+    """An edit tagger, perhaps behind a quicker one, perhaps with a judge of its edits."""
+
+    tagger: str
+    """A network's name: the stem of its files in the folder."""
+    screen: str | None = None
+    """The quicker network, which reads everything so that `tagger` reads only the suspects."""
+    suspicion: ByLevel = ByLevel(cautious=0.3, balanced=0.1, thorough=0.02)
+    """How likely the screen must find an error for `tagger` to look."""
+    judge: str | None = None
+
+
+class MaskedLmSpec(CorrectorSpec, frozen=True, kw_only=True, tag="masked-lm"):
+    """A network with no gate, whose character head is read at every position."""
+
+    network: str
+
+
+AnySpec = TaggerSpec | MaskedLmSpec
+
+
+class Manifest(Part, frozen=True):
+    format: int
+    corrector: AnySpec
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    try:
+        table = msgspec.json.decode(path.read_bytes(), type=dict)
+        if table.get("format", FORMAT) != FORMAT:
+            raise KanwuError(
+                f"{path} has format {table['format']} and this Kanwu reads {FORMAT}: upgrade Kanwu"
+            )
+        return msgspec.convert(table, Manifest)
+    except (OSError, msgspec.DecodeError) as error:
+        raise KanwuError(f"{path}: {error}") from error
+
+
+def read_vocabulary(folder: Path) -> Vocabulary:
+    path = folder / VOCABULARY
+    try:
+        return Vocabulary(msgspec.json.decode(path.read_bytes(), type=list[str]))
+    except (OSError, msgspec.DecodeError) as error:
+        raise KanwuError(f"{path}: {error}") from error

@@ -1,0 +1,93 @@
+"""The edit tagger: a BERT encoder with a gate and two character heads."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from kanwu.text.tokens import MAX_TOKENS, PAD
+
+KEEP, REPLACE, DELETE = range(3)
+_EPSILON = 1e-12
+
+
+class Packing:
+    """Moves between padded rows and the flat run of their real tokens.
+
+    Only attention needs rows, so padding costs the dense layers nothing.
+    """
+
+    def __init__(self, ids: Tensor) -> None:
+        real = ids != PAD
+        self._real = real.flatten().nonzero()[:, 0]
+        self._slots = (real.flatten().cumsum(0) - 1).view_as(ids)
+        self.mask = torch.where(real, 0.0, -1e9)[:, None, None]
+
+    def flat(self, rows: Tensor) -> Tensor:
+        return rows.flatten(0, 1).index_select(0, self._real)
+
+    def rows(self, flat: Tensor) -> Tensor:
+        return F.embedding(self._slots, flat)
+
+
+class Layer(nn.Module):
+    def __init__(self, width: int, heads: int, inner: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.qkv = nn.Linear(width, 3 * width)
+        self.out = nn.Linear(width, width)
+        self.norm1 = nn.LayerNorm(width, _EPSILON)
+        self.up = nn.Linear(width, inner)
+        self.down = nn.Linear(inner, width)
+        self.norm2 = nn.LayerNorm(width, _EPSILON)
+        self.dropout = nn.Dropout(0.0)
+
+    def forward(self, states: Tensor, packing: Packing) -> Tensor:
+        by_head = packing.rows(self.qkv(states)).unflatten(2, (3 * self.heads, -1)).transpose(1, 2)
+        query, key, value = by_head.chunk(3, dim=1)
+        scores = query @ key.mT * query.size(3) ** -0.5 + packing.mask
+        attended = packing.flat((scores.softmax(-1) @ value).transpose(1, 2).flatten(2))
+        states = self.norm1(states + self.dropout(self.out(attended)))
+        states = self.norm2(states + self.dropout(self.down(F.gelu(self.up(states)))))
+        return states
+
+
+class CharHead(nn.Module):
+    """BERT's masked-language-model head, tied to the token table."""
+
+    def __init__(self, width: int, size: int) -> None:
+        super().__init__()
+        self.dense = nn.Linear(width, width)
+        self.norm = nn.LayerNorm(width, _EPSILON)
+        self.bias = nn.Parameter(torch.zeros(size))
+
+    def forward(self, states: Tensor, table: Tensor) -> Tensor:
+        return F.linear(self.norm(F.gelu(self.dense(states))), table, self.bias)
+
+
+class Tagger(nn.Module):
+    """An encoder of `size` tokens, and three heads on its states.
+
+    `gate` gives five logits: keep, replace or delete this token, then add nothing or something
+    after it. `char` gives the right character here, and `append` the one to add.
+    """
+
+    def __init__(self, size: int, width: int, depth: int, heads: int, inner: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.token = nn.Embedding(size, width)
+        self.position = nn.Embedding(MAX_TOKENS, width)
+        self.writer = nn.Embedding(2, width)
+        self.norm = nn.LayerNorm(width, _EPSILON)
+        self.layers = nn.ModuleList(Layer(width, heads, inner) for _ in range(depth))
+        self.gate = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, 5))
+        self.char = CharHead(width, size)
+        self.append = CharHead(width, size)
+
+    def forward(self, ids: Tensor, learner: Tensor) -> Tensor:
+        """The states of the real tokens of `ids`, flat; `learner` is 0 or 1 for each row."""
+        packing = Packing(ids)
+        rows = self.token(ids) + self.position(torch.arange(ids.size(1), device=ids.device))
+        states: Tensor = self.norm(packing.flat(rows + self.writer(learner)[:, None]))
+        for layer in self.layers:
+            states = layer(states, packing)
+        return states
