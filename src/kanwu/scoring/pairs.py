@@ -51,8 +51,8 @@ def same_length(pairs: Iterable[Pair]) -> list[Pair]:
     ]
 
 
-def read_outputs(path: Path, sources: Sequence[str]) -> list[str]:
-    """A system's output for each of `sources`.
+def read_outputs(path: Path, sources: Sequence[str], first: int | None = None) -> list[str]:
+    """A system's output for each of `sources`, which may be only the `first` of a set.
 
     Lines that name their source are matched by it; otherwise line n answers sentence n.
     """
@@ -66,12 +66,10 @@ def read_outputs(path: Path, sources: Sequence[str]) -> list[str]:
             lines.pop()
         rows = [_Output(line) for line in lines]
     if rows and all(row.source is not None for row in rows):
-        outputs = list(_by_source(path, rows, sources))
-    elif len(rows) == len(sources):
-        outputs = [row.output for row in rows]
-    else:
+        return list(_by_source(path, rows, sources))
+    if len(rows[:first]) != len(sources):
         raise KanwuError(f"{path} has {len(rows)} lines for {len(sources)} sentences")
-    return outputs
+    return [row.output for row in rows[:first]]
 
 
 def _by_source(path: Path, rows: list[_Output], sources: Sequence[str]) -> Iterator[str]:
