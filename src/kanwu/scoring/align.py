@@ -4,10 +4,9 @@ import unicodedata
 from functools import lru_cache
 from itertools import accumulate
 from math import inf
-from os.path import commonprefix
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Postfix
 
 from kanwu.text.likeness import readings
 
@@ -33,7 +32,7 @@ def align(source: str, target: str) -> list[Step]:
     Equal characters always pair up, and a move is a run whose characters are reordered. Only
     the diagonals that the cheapest path can reach are filled.
     """
-    tail = len(commonprefix([source[::-1], target[::-1]]))
+    tail = Postfix.similarity(source, target)
     i, j = len(source) - tail, len(target) - tail
     steps = [Step("keep", i, i + tail, j, j + tail)] if tail else []
     chosen = _fill(source[:i], target[:j])

@@ -1,0 +1,60 @@
+"""Half-width commas, stops and their kin inside Chinese."""
+
+import re
+from collections.abc import Iterator
+
+from kanwu.correctors.punctuation.prose import BREAKS, CLOSERS, OPENERS, POINTS
+from kanwu.correctors.punctuation.rules import Finding
+from kanwu.text.chars import is_han
+from kanwu.text.edit import OPAQUE
+
+FULL_WIDTH = str.maketrans(",;:?!.", "，；：？！。")
+
+_MARK = re.compile(r"(?<![ \t])[ ]?(?P<mark>[?!]+|[,;:.]+)(?:[ ]{1,2}(?=\S))?")
+_ITEM_NUMBER = re.compile(r"(?:^|[\s，。；：,;:(（第])[\dA-Za-z一二三四五六七八九十]{1,3}$")
+_EMOTICON = re.compile(r"[:;][-^']?(?:[)）]|[(（](?!\w)|[DPpOo3](?![\dA-Za-z.]|\w\w))|:[a-z_+\d]+:")
+_RATIO = re.compile(r"[^，。,\s]{1,16}?(?: ?[=＝]|\d ?[:：∶] ?\d|的?比[例值率为是])")
+_QUESTION = re.compile(
+    "(?:[吗嗎呢吧么麼啊呀啦哪谁誰何几幾怎否啥]|多[少久]|(.)[不没沒]\\1)[^，。,]*$"
+)
+
+
+def find(text: str) -> Iterator[Finding]:
+    for match in _MARK.finditer(text):
+        start, end = match.span()
+        before, after = text[max(start - 24, 0) : start], text[end : end + 24]
+        mark = match["mark"]
+        if before and not _EMOTICON.match(text, match.start("mark")):
+            if mark == ".":
+                rule = _stop(before, after, spaced=match[0] != ".")
+            else:
+                rule = _pause(before, mark, after) if len(mark) == 1 or mark[0] in "?!" else None
+            if rule:
+                yield Finding(rule, start, end, mark.translate(FULL_WIDTH))
+
+
+def _pause(before: str, mark: str, after: str) -> str | None:
+    left, right = before[-1], after[:1] or "\n"
+    from_chinese = is_han(left) or left in CLOSERS
+    into_chinese = is_han(right) or right in OPENERS
+    if mark == ":" and _RATIO.match(after):
+        return None
+    if from_chinese and (into_chinese or right in BREAKS or right in CLOSERS or right == " "):
+        # A question mark may also stand for a character that a conversion lost.
+        unsure = mark == "?" and is_han(right) and not _QUESTION.search(before)
+        return "half-width-mixed" if unsure else "half-width"
+    if from_chinese:
+        fits = (right.isalnum() or right in f'"({OPAQUE}') and right not in POINTS
+    else:
+        fits = (
+            into_chinese and (left.isalnum() or left in '%")') and not _ITEM_NUMBER.search(before)
+        )
+    return "half-width-mixed" if fits else None
+
+
+def _stop(before: str, after: str, *, spaced: bool) -> str | None:
+    """A dot ends a sentence only after a clause, as one also parts names, numbers and files."""
+    if not all(map(is_han, before.rstrip(CLOSERS)[-3:].rjust(3))) or _ITEM_NUMBER.search(before):
+        return None
+    ends = not after.strip(" ") or after[0] in BREAKS + CLOSERS
+    return "full-stop" if ends or (spaced and is_han(after[0])) else None
