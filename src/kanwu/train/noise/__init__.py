@@ -1,0 +1,1 @@
+"""Plants errors in clean text. Nothing here needs the `train` extra."""
