@@ -12,6 +12,7 @@ import msgspec
 from kanwu.checker.settings import KEYS, Settings, make_settings, require_known
 from kanwu.checker.word_lists import read_replacements, read_words
 from kanwu.errors import KanwuError
+from kanwu.formats.saving import save
 from kanwu.text.files import read_text
 
 _OWN, _PYPROJECT = "kanwu.toml", "pyproject.toml"
@@ -84,7 +85,7 @@ def allow_word(path: Path, word: str) -> Path:
         table["allow"] = [table["allow"]]
     if word not in table["allow"]:
         table["allow"].append(word)
-        file.write_bytes(tomlkit.dumps(document).encode())
+        save(file, tomlkit.dumps(document).encode())
         _nearest.cache_clear()
     return file
 

@@ -4,14 +4,15 @@ import re
 from pathlib import Path
 
 from kanwu.errors import KanwuError
+from kanwu.text.encoding import decode
 
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_bytes().decode("utf-8-sig")
+        return decode(path.read_bytes()).text
     except OSError as error:
         raise KanwuError(f"{path}: {error.strerror}") from error
-    except ValueError as error:
+    except KanwuError as error:
         raise KanwuError(f"{path}: {error}") from error
 
 

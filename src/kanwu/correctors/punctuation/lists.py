@@ -10,17 +10,16 @@ from kanwu.text.script import simplify
 from kanwu.text.words import words
 
 _DIGITS = "一二三四五六七八九"
-_ENUMERATION = re.compile(
-    rf"""、(?:
-      (?<=[”》]、)(?P<quoted>[“《])
-    | (?<=[^\W\d{_DIGITS}十]、)(?P<clause>但是|所以|因此|然而|可是|不过|不過|于是|於是|否则|否則)
-    | (?:(?<=\W首先、)|(?<=^首先、)|(?<=\W其次、)|(?<=^其次、))(?P<ordinal>)
-    | (?<=[{_DIGITS}两兩]、)(?P<rough>[{_DIGITS}两兩][十百千万萬]?
-        (?:[个個](?:人|小[时時]|星期)|[天岁歲次米斤倍]|公[里斤]|分[钟鐘]|小[时時]|年[前后後来來了的]))
-    | (?<=[^\W\d{_DIGITS}十]、)(?P<end>[和或等及]|以及)
-    )""",
-    re.VERBOSE,
+_QUOTED = re.compile("、(?:(?<=”、)(?=“)|(?<=》、)(?=《))")
+_CLAUSE = re.compile(
+    r"、(?:(?<=(?<!\w)首先、)|(?<=(?<!\w)其次、)|(?=但是|所以|因此|然而|可是|于是|於是|否则|否則))"
+    r"(?=[^、的，。\n]{3,60}(?:[，。！？,\n]|\Z))"
 )
+_ROUGH_NUMBER = re.compile(
+    rf"、(?<=(?<![第、周週期初])[{_DIGITS}两兩]、)(?=[{_DIGITS}两兩][十百千万萬]?"
+    "(?:[个個](?:人|小[时時]|星期)|[天岁歲米斤倍]|公[里斤]|分[钟鐘]|小[时時]|年[前后後]))"
+)
+_LAST_ITEM = re.compile(r"、[^\W和及与與跟]{1,12}(?<!的)、(?=[和及等])")
 _SERIES = re.compile(rf"[，,](?:[{HAN}]{{2,4}}[，,])+(?=[{HAN}]{{2}})")
 _LIST_END = re.compile(rf"[{HAN}]{{2,5}}(?:等|(?:和|以及|及|或)[{HAN}]{{2}})")
 _JOINING = ("和", "或", "或者", "或是", "及", "以及")
@@ -28,31 +27,28 @@ _NOUNS = ("n", "ns", "nr", "nz", "nt", "nrt")
 
 
 def find(text: str) -> Iterator[Finding]:
-    for match in _ENUMERATION.finditer(text):
-        at = match.start()
-        if mended := _enumeration(text, at, match.lastgroup):
-            yield Finding(mended[0], at, at + 1, mended[1])
+    for match in _QUOTED.finditer(text):
+        yield Finding("quoted-list", *match.span(), "")
+    for match in _CLAUSE.finditer(text):
+        yield Finding("clause-comma", *match.span(), "，")
+    for match in _ROUGH_NUMBER.finditer(text):
+        start, end = match.span()
+        if re.sub("[两兩]", "二", text[start - 1] + text[end]) in _DIGITS:
+            yield Finding("rough-number", start, end, "")
+    for match in _LAST_ITEM.finditer(text):
+        if _closes_list(text[match.end() : match.end() + 16]):
+            yield Finding("list-end", match.end() - 1, match.end(), "")
     for match in _SERIES.finditer(text):
         for at in _list_commas(text, *match.span()):
             yield Finding("list-comma", at, at + 1, "、")
 
 
-def _enumeration(text: str, at: int, case: str | None) -> tuple[str, str] | None:
-    before, after = text[max(at - 4, 0) : at], text[at + 1 : at + 12]
-    if case == "quoted":
-        return "quoted-list", ""
-    if case == "rough":
-        low, high = (_DIGITS.find(c) if c in _DIGITS else 1 for c in (before[-1], after[0]))
-        counted = re.search("[第、周週期初十].$", before)
-        return ("rough-number", "") if high == low + 1 and not counted else None
-    word, _ = _words(after)[0] if after else ("", "")
-    rest = after[len(word) :]
-    if rest[:1] == "、":
-        return None
-    if case == "end" and word != "以及":
-        ends = word == "等等" or (word == "等" and not rest[:1].isalnum())
-        return ("list-end", "") if ends or (word in _JOINING and rest[1:2].isalnum()) else None
-    return "clause-comma", "，"
+def _closes_list(rest: str) -> bool:
+    """Whether `rest` starts with 等, or with 和 or 及 and the last item, as words of their own."""
+    first, second, *_ = [word for word, _ in _words(rest)] + [""]
+    if first in ("和", "及"):
+        return len(second) > 1 and "、" not in rest
+    return first == "等等" or (first == "等" and second != "、" and not second.isalnum())
 
 
 def _list_commas(text: str, start: int, end: int) -> list[int]:

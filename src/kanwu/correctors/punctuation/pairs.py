@@ -22,6 +22,8 @@ _STANDS_ALONE = re.compile(
     r"(?:(?<![\dA-Za-z])(?:[\d.]{1,6}|[A-Za-z]|[ivxIVX]{2,4})|(?<!\w)[一二三四五六七八九十]{1,3}"
     r"|[:：;；^_][-－]?) ?）\Z|[A-Za-z\d]’\Z|\d”\Z"
 )
+_INTERRUPTION = re.compile("[—…。！？，].*|.*[，,。]")
+"""What is found around ”…“ where a narrator's words interrupt a speech."""
 _NEAR, _SPEECH = 300, 10_000
 """How many characters a pair may span across lines, and how many a quoted speech may."""
 
@@ -108,6 +110,12 @@ def _quotes(text: str, start: int, end: int, broken: bool) -> list[Finding]:
     for first, last in zip(places[::2], places[1::2], strict=True):
         inside = text[first + 1 : last]
         if not inside.strip() or inside[0] in POINTS + ",.;" or inside.rstrip()[-1] in "：:":
+            return []
+        if text[first] + text[last] == "”“" and _INTERRUPTION.fullmatch(
+            text[max(first - 1, 0) : last]
+        ):
+            return []
+        if text[first - 1 : first].isdigit() and text[last - 1].isdigit():  # inches, or seconds
             return []
         if text[first] + text[last] != '""':
             rule, marks = "mismatched", "“”"

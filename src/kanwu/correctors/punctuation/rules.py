@@ -40,7 +40,7 @@ RULES = {
         "ellipsis": ("balanced", 0.9, "省略号应写作“……”"),
         "list-comma": ("balanced", 0.8, "并列的词语之间应使用顿号"),
         "clause-comma": ("balanced", 0.8, "此处不是并列的词语之间，应使用逗号"),
-        "list-end": ("balanced", 0.8, "“和”“或”“等”的前面不用顿号"),
+        "list-end": ("balanced", 0.8, "“和”“及”“等”的前面不用顿号"),
         "rough-number": ("balanced", 0.8, "相邻的数字连用表示概数时，中间不用顿号"),
         "quoted-list": ("thorough", 0.8, "并列的引号或书名号之间通常不用顿号"),
     }.items()

@@ -44,12 +44,16 @@ def _pause(before: str, mark: str, after: str) -> str | None:
         unsure = mark == "?" and is_han(right) and not _QUESTION.search(before)
         return "half-width-mixed" if unsure else "half-width"
     if from_chinese:
-        fits = (right.isalnum() or right in f'"({OPAQUE}') and right not in POINTS
+        fits = right.isalnum() or right in f'"({OPAQUE}'
+        clause = before[-4:] if right != OPAQUE else ""
     else:
-        fits = (
-            into_chinese and (left.isalnum() or left in '%")') and not _ITEM_NUMBER.search(before)
-        )
-    return "half-width-mixed" if fits else None
+        fits = into_chinese and (left.isalnum() or left in '%")')
+        fits = fits and not _ITEM_NUMBER.search(before)
+        clause = after[:4]
+    if not fits:
+        return None
+    sure = mark == "," and len(clause) == 4 and all(map(is_han, clause))
+    return "half-width" if sure else "half-width-mixed"
 
 
 def _stop(before: str, after: str, *, spaced: bool) -> str | None:
