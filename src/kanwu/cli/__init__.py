@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnknownCommandError
 
-from kanwu.cli.terminal import complain
+from kanwu.cli.terminal import complain, tell
 from kanwu.errors import KanwuError
 
 COMMANDS = {
@@ -42,6 +42,9 @@ def run(arguments: Sequence[str]) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
+    except UnknownCommandError:  # Its own message would import every command.
+        tell(f"kanwu: unknown command {arguments[0]!r}; choose from {', '.join(COMMANDS)}")
+        return 2
     except (CycloptsError, KanwuError, OSError) as error:
         complain(error)
         return 2

@@ -1,6 +1,7 @@
 """Bytes to text, in the encodings that Chinese is saved in."""
 
 import codecs
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from charset_normalizer import CharsetMatch, from_bytes
@@ -11,9 +12,7 @@ _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp950", "utf_16_le", "utf_16_be"]
 _BOMS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 
 # The 300 commonest characters, in both scripts, make up over half of any Chinese text.
-_COMMON = (
-    "，。、"
-)
+_COMMON = "，。、"
 
 
 class Decoded(NamedTuple):
