@@ -12,11 +12,13 @@ from typing import NamedTuple
 from platformdirs import user_cache_path
 
 from kanwu.correctors.corrector import Corrector
+from kanwu.correctors.global_attention import GlobalAttentionCorrector
 from kanwu.correctors.manifest import (
     EMBEDDED,
     FORMAT,
     MANIFEST,
     ByLevel,
+    GlobalAttentionSpec,
     MaskedLmSpec,
     TaggerSpec,
     read_manifest,
@@ -70,6 +72,8 @@ def _open(folder: Path, stamp: str) -> Model:
             corrector: Corrector = TaggerCorrector(folder, spec)
         case MaskedLmSpec():
             corrector = MaskedLmCorrector(folder, spec)
+        case GlobalAttentionSpec():
+            corrector = GlobalAttentionCorrector(folder, spec)
     return Model(corrector, spec.thresholds)
 
 

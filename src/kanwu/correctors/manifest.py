@@ -1,6 +1,7 @@
 """A model folder's manifest: which parts run, with which thresholds."""
 
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -46,7 +47,19 @@ class MaskedLmSpec(CorrectorSpec, frozen=True, kw_only=True, tag="masked-lm"):
     network: str
 
 
-AnySpec = TaggerSpec | MaskedLmSpec
+class GlobalAttentionSpec(CorrectorSpec, frozen=True, kw_only=True, tag="global-attention"):
+    """A tagger read as BERT_CRS, and perhaps the decoder that chooses among its candidates."""
+
+    tagger: str
+    decoder: str | None = None
+    k: Annotated[int, msgspec.Meta(ge=2)] = 4
+    """How many candidates a suspect has."""
+    t: float = 0.25
+    """The error probability from which a character is a suspect."""
+    thresholds: ByLevel = ByLevel(cautious=0.95, balanced=0.7, thorough=0.0)
+
+
+AnySpec = TaggerSpec | MaskedLmSpec | GlobalAttentionSpec
 
 
 class Manifest(Part, frozen=True):

@@ -1,0 +1,1 @@
+"""What each network is trained for: one module a network, all run by `kanwu.train.loop`."""

@@ -1,0 +1,1 @@
+"""Reads recipes and runs their stages."""

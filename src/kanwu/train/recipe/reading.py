@@ -1,0 +1,153 @@
+"""Reads a recipe: a TOML file of stages, in which a list of values makes a grid."""
+
+import math
+import tomllib
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import msgspec
+
+from kanwu.correctors.manifest import TaggerSpec
+from kanwu.errors import KanwuError
+from kanwu.text.files import read_text
+from kanwu.train.settings import FILE_SETTINGS, AnyStage, DecoderStage, TaggerStage, Training
+
+MAX_RUNS = 1000
+_KINDS = {kind.__struct_config__.tag: kind for kind in get_args(AnyStage)}
+
+Table = dict[str, Any]
+
+
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    extends: str | None = None
+    defaults: Table = {}
+    stage: list[Table] = []
+    model: TaggerSpec | None = None
+
+
+class Run(NamedTuple):
+    """One point of the grid. `label` names its values, and is empty if there is no grid."""
+
+    label: str
+    stages: list[AnyStage]
+
+
+class Recipe(NamedTuple):
+    runs: list[Run]
+    model: TaggerSpec | None
+    """The model folder to make, with stages' names for networks. None exports the last stage."""
+
+
+class _Axis(NamedTuple):
+    """A setting with several values, and the tables of the stages that take it."""
+
+    label: str
+    key: str
+    values: list[Any]
+    tables: list[Table]
+
+
+def read_recipe(path: Path) -> Recipe:
+    files = list(_chain(path))[::-1]
+    try:
+        tables: list[Table] = []
+        axes: list[_Axis] = []
+        for file in files:
+            axes += _fill(file)
+            tables += file.stage
+        if math.prod(len(axis.values) for axis in axes) > MAX_RUNS:
+            raise KanwuError(f"the grid has more than {MAX_RUNS} runs")
+        runs = [_run(tables, axes, point) for point in product(*(axis.values for axis in axes))]
+        for run in runs:
+            _check(run.stages, files[-1].model, grid=len(runs) > 1)
+    except KanwuError as error:
+        raise KanwuError(f"{path}: {error}") from error
+    return Recipe(runs, files[-1].model)
+
+
+def _chain(path: Path) -> Iterator[_File]:
+    """The recipe at `path`, the one that it extends, and so on."""
+    seen = set()
+    while path.resolve() not in seen:
+        seen.add(path.resolve())
+        try:
+            file = msgspec.convert(tomllib.loads(read_text(path)), _File)
+        except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+            raise KanwuError(f"{path}: {error}") from error
+        yield file
+        if file.extends is None:
+            return
+        path = path.parent / file.extends
+    raise KanwuError(f"{path} extends itself")
+
+
+def _fill(file: _File) -> list[_Axis]:
+    """Give each stage the defaults that it has a use for, and find the grid's axes."""
+    axes = []
+    for table in file.stage:
+        if str(table.setdefault("kind", "tagger")) not in _KINDS:
+            raise KanwuError(f"a stage's kind is one of {', '.join(_KINDS)}, not {table['kind']}")
+        for key, value in table.items():
+            if _is_grid(key, value):
+                axes.append(_Axis(f"{table.get('name')}.{key}", key, value, [table]))
+    for key, value in file.defaults.items():
+        if not any(key in kind.__struct_fields__ for kind in _KINDS.values()):
+            raise KanwuError(f"[defaults] has the unknown setting `{key}`")
+        taking = [
+            table
+            for table in file.stage
+            if key not in table and key in _KINDS[table["kind"]].__struct_fields__
+        ]
+        for table in taking:
+            table[key] = value
+        if taking and _is_grid(key, value):
+            axes.append(_Axis(key, key, value, taking))
+    return axes
+
+
+def _is_grid(key: str, value: object) -> bool:
+    """A setting that is itself a list of files makes a grid as a list of lists."""
+    if not (isinstance(value, list) and value):
+        return False
+    return key not in FILE_SETTINGS or isinstance(value[0], list)
+
+
+def _run(tables: list[Table], axes: list[_Axis], point: tuple[Any, ...]) -> Run:
+    labels = []
+    for axis, value in zip(axes, point, strict=True):
+        labels.append(f"{axis.label}={value}")
+        for table in axis.tables:
+            table[axis.key] = value
+    stages = []
+    for number, table in enumerate(tables, 1):
+        try:
+            stages.append(msgspec.convert(table, _KINDS[table["kind"]]))
+        except msgspec.ValidationError as error:
+            raise KanwuError(f"stage {table.get('name', number)}: {error}") from error
+    return Run(" ".join(labels), stages)
+
+
+def _check(stages: list[AnyStage], model: TaggerSpec | None, *, grid: bool) -> None:
+    """Find now what would otherwise stop a run hours in."""
+    names = [stage.name for stage in stages]
+    taggers = {stage.name for stage in stages if isinstance(stage, TaggerStage)}
+    for at, stage in enumerate(stages):
+        if stage.name in names[:at]:
+            raise KanwuError(f"two stages are named {stage.name}")
+        for source in (stage.start, getattr(stage, "teacher", None)):
+            if source in names and source not in taggers.intersection(names[:at]):
+                raise KanwuError(f"stage {stage.name}: {source} is not an earlier tagger stage")
+        if isinstance(stage, DecoderStage) and stage.start is None:
+            raise KanwuError(f"stage {stage.name} needs a tagger as its `start`")
+        if not (stage.text or getattr(stage, "pairs", ()) or getattr(stage, "learner_pairs", ())):
+            raise KanwuError(f"stage {stage.name} has no `text` or `pairs`")
+    trained = [stage for stage in stages if isinstance(stage, Training)]
+    if not trained:
+        raise KanwuError("no [[stage]] trains a network")
+    if grid and not (trained[-1].dev or trained[-1].learner_dev):
+        raise KanwuError(f"stage {trained[-1].name} needs `dev` files to choose the best run by")
+    for name in (model.tagger, model.screen) if model else ():
+        if name and name not in taggers:
+            raise KanwuError(f"[model] names {name}, which is not a tagger stage")

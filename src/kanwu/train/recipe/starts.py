@@ -1,0 +1,66 @@
+"""The tagger that a stage starts from: a checkpoint, a BERT-type encoder, or a new one."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import torch
+from torch import nn
+
+from kanwu.correctors.manifest import read_vocabulary
+from kanwu.errors import KanwuError
+from kanwu.text.chars import is_han
+from kanwu.train.data.corpus import commonest_tokens
+from kanwu.train.data.examples import Examples
+from kanwu.train.settings import TaggerStage
+from kanwu.train.tagger import Tagger
+from kanwu.train.weights import Weights
+
+CHECKPOINTS = (".safetensors", ".safetensors.xz")
+_HEAD_WIDTH = 64
+_SPREAD = 0.03
+
+
+def read_checkpoint(source: str) -> tuple[Tagger, Sequence[str]]:
+    """A tagger, and the vocabulary in the folder that holds it."""
+    path = Path(source)
+    tagger, tokens = Weights.read(path).tagger(), read_vocabulary(path.parent).tokens
+    if tagger.token.num_embeddings != len(tokens):
+        raise KanwuError(f"{path} does not go with the vocabulary beside it")
+    return tagger, tokens
+
+
+def starting_point(
+    stage: TaggerStage, examples: Examples
+) -> tuple[Tagger, Sequence[str], Tagger | None]:
+    """The tagger to train, its vocabulary, and its teacher if it has one."""
+    teacher, tokens = read_checkpoint(stage.teacher) if stage.teacher else (None, None)
+    if stage.start and stage.start.endswith(CHECKPOINTS):
+        tagger, own = read_checkpoint(stage.start)
+        if tokens not in (None, own):
+            raise KanwuError(f"stage {stage.name}: the teacher has another vocabulary")
+        return tagger, own, teacher
+    texts = chain(examples.corpus, (example.faulty.fixed for example in examples.real))
+    wanted = tokens or commonest_tokens(texts, stage.vocabulary)
+    if stage.start is None:
+        return _new(stage, len(wanted), teacher), wanted, teacher
+    from kanwu.train.bert import read_bert  # transformers takes seconds to import
+
+    if teacher is None:
+        known = filter(is_han, read_bert(stage.start)[1])
+        wanted = list(dict.fromkeys([*wanted, *known]))[: stage.vocabulary]
+    return *read_bert(stage.start, wanted), teacher
+
+
+def _new(stage: TaggerStage, size: int, teacher: Tagger | None) -> Tagger:
+    """A student's token table starts as the principal components of its teacher's."""
+    width = stage.width
+    tagger = Tagger(size, width, stage.depth, width // _HEAD_WIDTH, 4 * width)
+    for table in (tagger.token, tagger.position):
+        nn.init.normal_(table.weight, std=_SPREAD)
+    nn.init.zeros_(tagger.writer.weight)
+    if teacher:
+        centred = teacher.token.weight.detach() - teacher.token.weight.detach().mean(0)
+        components = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:width].T
+        tagger.token.weight.data[:, : components.size(1)] = components
+    return tagger
