@@ -9,6 +9,7 @@ from typing import Any
 
 import msgspec
 
+from kanwu.checker.dictionary import RULES
 from kanwu.checker.settings import KEYS, Settings, make_settings, require_known
 from kanwu.checker.word_lists import read_replacements, read_words
 from kanwu.errors import KanwuError
@@ -79,7 +80,7 @@ def allow_word(path: Path, word: str) -> Path:
     file = _nearest(folder).file or top / _OWN
     document = tomlkit.parse(read_text(file) if file.exists() else "")
     table: Any = document
-    if file.name == _PYPROJECT:
+    if "tool" in table:
         table = table["tool"]["kanwu"]
     if isinstance(table.setdefault("allow", []), str):
         table["allow"] = [table["allow"]]
@@ -113,7 +114,7 @@ def _table(file: Path) -> dict[str, Any] | None:
     except tomllib.TOMLDecodeError as error:
         raise KanwuError(f"{file} is not valid TOML: {error}") from error
     match document:
-        case {"tool": {"kanwu": dict(table)}} if file.name == _PYPROJECT:
+        case {"tool": {"kanwu": dict(table)}}:
             return table
     return None if file.name == _PYPROJECT else document
 
@@ -124,6 +125,7 @@ def _config(file: Path, table: dict[str, Any]) -> Config:
         require_known("key", table, KEYS + _FileKeys.__struct_encode_fields__)
         own = msgspec.convert(table, _FileKeys)
         inline = make_settings(**{key: table[key] for key in KEYS if key in table})
+        require_known("rule", sorted(inline.disable), RULES)
         model = inline.model
         if model and (local := root / Path(model).expanduser()).is_dir():
             model = str(local)

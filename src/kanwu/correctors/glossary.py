@@ -13,7 +13,7 @@ from kanwu.text.chars import HAN_CHAR
 from kanwu.text.edit import Edit
 from kanwu.text.likeness import blurred, readings, sound_likeness
 from kanwu.text.script import is_traditional, simplify, traditionalise
-from kanwu.text.words import covering, words
+from kanwu.text.words import Word, covering, words
 
 RULE = "consistency.glossary"
 
@@ -21,12 +21,12 @@ _CONFIDENCE = 0.9
 _CONTEXT = 4
 _DICTIONARY_TOKENS = 60_000_000
 """The sum of the counts in jieba's dictionary."""
-_ORDINARY = 1e-9
-"""Words that are likelier than this to meet by chance are taken as written."""
-_TERM_NEARBY, _NEARBY = 30, 1000
-"""How much likelier a slip is where the term itself stands within so many characters."""
-_ACCENT = 0.01
-"""How much rarer a slip between unequal syllables (zh and z, -n and -ng) is."""
+_SLIP = 1e-9
+"""The chance that a misspelt term starts at any one place."""
+_HINT, _NEARBY = 30, 1000
+"""What counts for a slip: the right surname, and the term itself within so many characters."""
+_DOUBT = 0.01
+"""What counts against each unequal syllable (zh and z, -n and -ng), and each word cut in two."""
 _WELL_KNOWN = 30
 """The dictionary count from which a person's name is no slip for another."""
 
@@ -67,8 +67,8 @@ class Glossary:
         """In no order, and perhaps overlapping."""
         if not self._by_sound:
             return
-        hits = {hit for table in _TABLES for hit in self._search.hits(text.translate(table))}
-        for start, end, sound in sorted(hits):
+        hits = (hit for table in _TABLES for hit in self._search.hits(text.translate(table)))
+        for start, end, sound in dict.fromkeys(hits):
             written = text[start:end]
             term = None if _is_word(written) else _nearest(written, self._by_sound[sound])
             if term and _is_slip(text, start, end, term):
@@ -77,14 +77,13 @@ class Glossary:
                 yield Edit(start, end, written, term, "consistency", _CONFIDENCE, RULE, message)
 
 
-@lru_cache(1 << 16)
 def _is_word(written: str) -> bool:
     """Whether the dictionary has `written` as anything but a little-known person's full name."""
-    plain = simplify(written)
+    plain = _simplified(written)
     return bool(rjieba.has_word(plain)) and (
         len(plain) == 2
         or rjieba.suggest_freq(plain) > _WELL_KNOWN
-        or [word.tag for word in words(plain)] != ["nr"]
+        or not words(plain)[0].tag.startswith("nr")
     )
 
 
@@ -99,23 +98,32 @@ def _nearest(written: str, terms: list[str]) -> str | None:
 
 
 def _is_slip(text: str, start: int, end: int, term: str) -> bool:
-    """Whether the span is whole words that ordinary text would hardly put together."""
+    """Whether ordinary words would hardly come together to spell the span."""
     first = max(start - _CONTEXT, 0)
     around = simplify(text[first : end + _CONTEXT])
     left, right = start - first, end - first
-    # Two characters say too little, unless they are taken for one new word.
-    inside = covering(words(around, guess=len(term) == 2), left, right)
-    if (inside[0].start, inside[-1].end) != (left, right) or len(inside) == len(term) == 2:
-        return False
     written = around[left:right]
-    if rjieba.has_word(written):
+    inside = covering(words(around), left, right)
+    before, after = around[inside[0].start : left], around[right : inside[-1].end]
+    surnamed = inside[0] == Word(left, left + 1, "nr") and written[0] == _simplified(term)[0]
+    if len(term) == 2 and (before or after or not (surnamed or _is_new_word(around, left, right))):
+        return False
+    if rjieba.has_word(written) and not (before or after):
         return not _is_word(written)
-    counts = [rjieba.suggest_freq(written[word.start : word.end]) for word in words(written)]
     pairs = zip(written, _simplified(term), strict=True)
-    accents = sum(a != b and sound_likeness(a, b) < 1 for a, b in pairs)
+    doubts = sum(a != b and sound_likeness(a, b) < 1 for a, b in pairs) + bool(before) + bool(after)
     nearby = term in text[max(start - _NEARBY, 0) : end + _NEARBY]
-    slip = _ORDINARY * _ACCENT**accents * (_TERM_NEARBY if nearby else 1)
-    return bool(prod(count / _DICTIONARY_TOKENS for count in counts) < slip)
+    slip = _SLIP * _DOUBT**doubts * _HINT ** (nearby + surnamed)
+    return _chance(before + written + after) < _chance(before) * slip * _chance(after)
+
+
+def _is_new_word(text: str, start: int, end: int) -> bool:
+    return any(word[:2] == (start, end) for word in words(text, guess=True))
+
+
+def _chance(text: str) -> float:
+    """How likely the dictionary's words are to form `text`."""
+    return prod(rjieba.suggest_freq(word) / _DICTIONARY_TOKENS for word in rjieba.cut(text, False))
 
 
 def _in_script_of(written: str, term: str) -> str:

@@ -3,18 +3,11 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WRAP = re.compile(r"(?<=[^\x00-\x7f])[ \t]*(?:\r\n?|\n)[ \t]*(?=[^\x00-\x7f])")
-
-
-class Hit(NamedTuple):
-    start: int
-    end: int
-    word: str
 
 
 class Search:
@@ -24,13 +17,13 @@ class Search:
             self._words, store_patterns=False, implementation=Implementation.NoncontiguousNFA
         )
 
-    def hits(self, text: str) -> list[Hit]:
-        """Every occurrence, overlapping ones too, in the order of their ends."""
+    def hits(self, text: str) -> list[tuple[int, int, str]]:
+        """The start, end and word of every occurrence, overlapping ones too."""
         if not self._words:
             return []
         # The automaton reads UTF-8, which has no lone surrogates.
         found = self._automaton.find_matches_as_indexes(_SURROGATE.sub("\ufffd", text), True)
-        return [Hit(start, end, self._words[index]) for index, start, end in found]
+        return [(start, end, self._words[index]) for index, start, end in found]
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """The sorted spans of every occurrence, also of one that is wrapped over two lines."""

@@ -12,6 +12,7 @@ from kanwu.text.files import read_lines
 
 # What MuCGEC and its kin write in place of a target.
 _NO_ERROR, _NOT_ANNOTATED = "没有错误", "无法标注"
+_HEADERS = {"source", "src", "原句", "原文"}
 
 
 class Pair(msgspec.Struct, frozen=True):
@@ -111,6 +112,8 @@ def _tab_rows(path: Path, lines: list[str]) -> Iterator[Pair]:
         for number, line in enumerate(lines, 1)
         if line.strip()
     }
+    if rows and not _HEADERS.isdisjoint(map(str.lower, rows[min(rows)][:2])):
+        del rows[min(rows)]
     numbered = all(cells[0].isdecimal() for cells in rows.values())
     for number, cells in rows.items():
         if len(cells) < 2 + numbered:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kanwu.correctors.punctuation.prose import BREAKS, CLOSERS, OPENERS, POINTS
+from kanwu.correctors.punctuation.prose import CLOSERS, LINE_END, OPENERS, POINTS
 from kanwu.correctors.punctuation.rules import Finding
 from kanwu.text.chars import HAN_CHAR, is_han
 from kanwu.text.script import is_traditional
@@ -13,8 +13,7 @@ from kanwu.text.script import is_traditional
 _CLOSER = dict(zip(OPENERS + "(", CLOSERS + "）", strict=True))
 _OPENER = dict(zip(CLOSERS + ")", OPENERS + "（", strict=True))
 _QUOTES = "“‘「『"
-_MARK = re.compile(f"[{OPENERS}{CLOSERS}()](?<![A-Za-z]’(?=[A-Za-z]))")
-_LINE_END = re.compile(f"[{BREAKS}]")
+_MARK = re.compile(rf"[{OPENERS}{CLOSERS}()](?<![A-Za-z]’(?=[A-Za-z]))(?<!’(?=\d\d\D))")
 _DOUBLE_QUOTE = re.compile('[“”"]')
 _SPEECH_START = re.compile(r"(?:^|[\n\r：:，,。！？])[ \t\u3000]*\Z")
 # A list's 1), the end of an emoticon, an apostrophe, or inches and minutes.
@@ -22,6 +21,8 @@ _STANDS_ALONE = re.compile(
     r"(?:(?<![\dA-Za-z])(?:[\d.]{1,6}|[A-Za-z]|[ivxIVX]{2,4})|(?<!\w)[一二三四五六七八九十]{1,3}"
     r"|[:：;；^_][-－]?) ?）\Z|[A-Za-z\d]’\Z|\d”\Z"
 )
+_SPEAKS = re.compile(f"[说說道问問][：:](?=[^{OPENERS}{CLOSERS}：:]+$)")
+_LEAD_IN = re.compile(r"(?:：|[^\x00-\x7f]:) ?$")
 _INTERRUPTION = re.compile("[—…。！？，].*|.*[，,。]")
 """What is found around ”…“ where a narrator's words interrupt a speech."""
 _NEAR, _SPEECH = 300, 10_000
@@ -29,7 +30,7 @@ _NEAR, _SPEECH = 300, 10_000
 
 
 def find(text: str) -> Iterator[Finding]:
-    breaks = [-1, *(match.start() for match in _LINE_END.finditer(text)), len(text)]
+    breaks = [-1, *(match.start() for match in LINE_END.finditer(text)), len(text)]
     matched, single = _match(text, breaks)
     for start, end in matched:
         yield from _bracket_width(text, start, end)
@@ -40,15 +41,11 @@ def find(text: str) -> Iterator[Finding]:
         start, end = breaks[line - 1] + 1, breaks[line]
         alone = by_line.get(line, [])
         broken = any(text[at] in "“”" for at in alone)
-        quotes = _quotes(text, start, end, broken) if broken or '"' in text[start:end] else []
+        quotes = _quotes(text, start, end, broken)
         yield from quotes
-        places = {at for finding in quotes for at in (finding.start,)}
         for at in alone:
-            if not (quotes and text[at] in "“”"):
-                finding = _unpaired(text, at, start, end)
-                if finding and places.isdisjoint((finding.start, finding.start - 1)):
-                    places.add(finding.start)
-                    yield finding
+            if not (quotes and text[at] in "“”") and not _may_run_on(text, at, start, end):
+                yield from _unpaired(text, at, start, end)
 
 
 def _match(text: str, breaks: list[int]) -> tuple[list[tuple[int, int]], list[int]]:
@@ -87,7 +84,7 @@ def _bracket_width(text: str, start: int, end: int) -> Iterator[Finding]:
     if pair not in ("()", "(）", "（)") or end - start > _NEAR:
         return
     inside = text[start + 1 : end]
-    if _LINE_END.search(inside) or _STANDS_ALONE.search(inside + "）", 1):
+    if LINE_END.search(inside) or _STANDS_ALONE.search(inside + "）", 1):
         return
     has_chinese = HAN_CHAR.search(inside)
     if pair != "()" and (has_chinese or inside.replace(" ", "").isalnum()):
@@ -95,8 +92,9 @@ def _bracket_width(text: str, start: int, end: int) -> Iterator[Finding]:
         yield Finding("mismatched", at, at + 1, "（" if at == start else "）")
     elif has_chinese and is_han(text[max(start - 2, 0) : start].rstrip(" ")[-1:]):
         spaced = text[end + 1 : end + 2] == " " and text[end + 2 : end + 3].isalnum()
-        yield Finding("brackets", start - (text[start - 1] == " "), start + 1, "（", start)
-        yield Finding("brackets", end, end + 1 + spaced, "）", start)
+        rule = "brackets-spaced" if text[start - 1] == " " else "brackets"
+        yield Finding(rule, start - (rule != "brackets"), start + 1, "（", start)
+        yield Finding(rule, end, end + 1 + spaced, "）", start)
 
 
 def _quotes(text: str, start: int, end: int, broken: bool) -> list[Finding]:
@@ -109,7 +107,7 @@ def _quotes(text: str, start: int, end: int, broken: bool) -> list[Finding]:
     findings = []
     for first, last in zip(places[::2], places[1::2], strict=True):
         inside = text[first + 1 : last]
-        if not inside.strip() or inside[0] in POINTS + ",.;" or inside.rstrip()[-1] in "：:":
+        if not inside.strip() or inside[0] in POINTS + ",;" or _LEAD_IN.search(inside[-3:]):
             return []
         if text[first] + text[last] == "”“" and _INTERRUPTION.fullmatch(
             text[max(first - 1, 0) : last]
@@ -130,25 +128,35 @@ def _quotes(text: str, start: int, end: int, broken: bool) -> list[Finding]:
     return findings
 
 
-def _unpaired(text: str, at: int, start: int, end: int) -> Finding | None:
+def _may_run_on(text: str, at: int, start: int, end: int) -> bool:
+    """Whether a single quotation mark may have its partner beyond the edge of an excerpt."""
+    if text[at] in _QUOTES:
+        return len(text) - end <= len("\r\n") and at == start
+    ends_sentence = text[at - 1 : at] in tuple("。！？…")
+    is_quote = _OPENER.get(text[at], "(") in _QUOTES
+    return (
+        is_quote
+        and start == 0
+        and ends_sentence
+        and not _SPEAKS.search(text, max(at - _NEAR, 0), at)
+    )
+
+
+def _unpaired(text: str, at: int, start: int, end: int) -> Iterator[Finding]:
     """The likeliest repair of the single mark at `at`, in the line `start:end`."""
     mark = text[at]
     before, after = text[max(at - _NEAR, start) : at], text[at + 1 : min(at + _NEAR, end)]
-    if mark in "()":
-        return None
-    if mark in _OPENER:
-        if _STANDS_ALONE.search(before[-9:] + mark):
-            return None
-        speech = re.search(f"[说說道问問][：:](?=[^{OPENERS}{CLOSERS}：:]+$)", before)
-        if speech and _OPENER[mark] in _QUOTES:
+    if mark in CLOSERS and not _STANDS_ALONE.search(before[-9:] + mark):
+        if _OPENER[mark] in _QUOTES and (speech := _SPEAKS.search(before)):
             place = at - len(before) + speech.end()
-            return Finding("unopened", place, place, _OPENER[mark], at)
-        return Finding("unopened", at, at + 1, "")
-    if not any(map(str.isalnum, after[:3])):
-        return None
-    if mark in _QUOTES and _opens_speech(text, at):
-        extent = re.match(f"[^{mark}]*[。！？…]|[^{mark}]*", after)
-    else:
-        extent = re.match(f"[^{mark}{'。；！？' if mark == '（' else POINTS + ','}]*", after)
-    place = at + 1 + len(extent[0].rstrip() if extent else "")
-    return Finding("unclosed", place, place, _CLOSER[mark], at)
+            yield Finding("unopened", place, place, _OPENER[mark], at)
+        else:
+            yield Finding("unopened", at, at + 1, "")
+    elif mark in OPENERS and any(map(str.isalnum, after[:3])):
+        inside = after.partition(mark)[0]
+        if mark in _QUOTES and _opens_speech(text, at):
+            inside = inside[: max(map(inside.rfind, "。！？…")) + 1 or None]
+        else:
+            inside = re.split("[。；！？]" if mark in "（【" else f"[{POINTS},]", inside)[0]
+        place = at + 1 + len(inside.rstrip())
+        yield Finding("unclosed", place, place, _CLOSER[mark], at)

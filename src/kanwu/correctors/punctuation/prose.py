@@ -26,8 +26,9 @@ _CODE = re.compile(
     r"""[=(\[] ?["'\[{].*["'\]}] ?[,;)\]]|= ?["'\[{]|["'] ?: ?["'\[{\d]|[=!]=|=>|:=|&&|\w::\w"""
     r"|\{\s*$|\);|\b(?:SELECT|FROM|WHERE|VALUES)\b|^\s*(?:\$|>>>) "
     r"|\[(?:[A-Z]|[A-Z]{1,2}/OL)\] ?[./]"  # a reference by GB/T 7714, whose marks are half-width
+    "|半[角形]|英文的?(?:[逗分冒括引句][号號]|标点|標點)"  # the text is about half-width marks
 )
-_LINE_END = re.compile(f"[{BREAKS}]")
+LINE_END = re.compile(f"[{BREAKS}]")
 _SENTENCE_END = re.compile(rf"[。！？{BREAKS}]|[.!?] ")
 _LATIN_WORD = re.compile("[A-Za-z][A-Za-z0-9'’._-]*")
 _CHINESE_MARK = re.compile(f"[{POINTS}]")
@@ -44,7 +45,7 @@ def hide_code(text: str) -> str:
 def is_chinese_prose(text: str, at: int) -> bool:
     """Whether the mark at `at` stands in a Chinese sentence."""
     before, after = text[max(at - _REACH, 0) : at], text[at : at + _REACH]
-    line = _LINE_END.split(before)[-1] + _LINE_END.split(after, 1)[0]
+    line = LINE_END.split(before)[-1] + LINE_END.split(after, 1)[0]
     # A closing quotation mark belongs to the sentence that has just ended.
     head = _SENTENCE_END.split(before.rstrip(POINTS + CLOSERS))[-1]
     end = _SENTENCE_END.search(after)

@@ -9,23 +9,19 @@ from kanwu.correctors.punctuation.width import FULL_WIDTH
 from kanwu.text.chars import is_han
 
 _RUN = re.compile(f"[{POINTS},;:?!.]{{2,}}")
+_ASCII = re.compile("[!#-~]")
 _STRONGEST_FIRST = "？！。：；，、"
 
 
 def find(text: str) -> Iterator[Finding]:
     for match in _RUN.finditer(text):
         start, end = match.span()
-        left = text[start - 1 : start]
-        after_chinese = is_han(left) or (left != "" and left in CLOSERS)
-        if after_chinese or (left.isalnum() and match[0][0] in POINTS):
-            # In "，.NET" and "：:smile:" the half-width mark starts the next word.
-            glued = (
-                match[0][-1].isascii()
-                and text[end : end + 1].isascii()
-                and text[end : end + 1].strip()
-            )
-            if not glued and (mended := _mend(match[0])):
-                yield Finding(mended[0], start, end, mended[1])
+        left, run = text[start - 1 : start], match[0]
+        in_chinese = is_han(left) or left in tuple(CLOSERS) or (left.isalnum() and run[0] in POINTS)
+        # In "，.NET" and "：:smile:" the half-width mark starts the next word.
+        glued = run[-1].isascii() and _ASCII.match(text, end)
+        if in_chinese and not glued and (mended := _mend(run)):
+            yield Finding(mended[0], start, end, mended[1])
 
 
 def _mend(run: str) -> tuple[str, str] | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kanwu.correctors.punctuation.prose import BREAKS, CLOSERS, OPENERS, POINTS
+from kanwu.correctors.punctuation.prose import BREAKS, CLOSERS, OPENERS
 from kanwu.correctors.punctuation.rules import Finding
 from kanwu.text.chars import is_han
 from kanwu.text.edit import OPAQUE
@@ -12,8 +12,14 @@ FULL_WIDTH = str.maketrans(",;:?!.", "，；：？！。")
 
 _MARK = re.compile(r"(?<![ \t])[ ]?(?P<mark>[?!]+|[,;:.]+)(?:[ ]{1,2}(?=\S))?")
 _ITEM_NUMBER = re.compile(r"(?:^|[\s，。；：,;:(（第])[\dA-Za-z一二三四五六七八九十]{1,3}$")
-_EMOTICON = re.compile(r"[:;][-^']?(?:[)）]|[(（](?!\w)|[DPpOo3](?![\dA-Za-z.]|\w\w))|:[a-z_+\d]+:")
-_RATIO = re.compile(r"[^，。,\s]{1,16}?(?: ?[=＝]|\d ?[:：∶] ?\d|的?比[例值率为是])")
+_EMOTICON = re.compile(
+    r"[:;][-^']?(?:[)）]|[(（](?!\w)|[DPpOo3](?![\dA-Za-z.]|\w\w))|:[a-z_+][a-z_\d]{0,30}:"
+)
+_RATIO = re.compile(r"(?!\d)[^，。,\s]{1,16}?(?: ?[=＝]|\d ?[:：∶] ?\d|的?比[例值率为是])")
+_NOTATION = re.compile(r"(?:格式|形式|形如)[为為是]?[^，。,]+:|:\w:|(?<![A-Za-z])[C-H]:[盘盤]")
+_LEAD_IN = re.compile(
+    r"(?:[说說道问問答曰称稱是有注註]|表示|指出|认为|認為|如下|[例比]如|包括|注意|提示|原因|特[点點])$"
+)
 _QUESTION = re.compile(
     "(?:[吗嗎呢吧么麼啊呀啦哪谁誰何几幾怎否啥]|多[少久]|(.)[不没沒]\\1)[^，。,]*$"
 )
@@ -37,17 +43,18 @@ def _pause(before: str, mark: str, after: str) -> str | None:
     left, right = before[-1], after[:1] or "\n"
     from_chinese = is_han(left) or left in CLOSERS
     into_chinese = is_han(right) or right in OPENERS
-    if mark == ":" and _RATIO.match(after):
+    if mark == ":" and (_RATIO.match(after) or _NOTATION.search(f"{before[-12:]}:{after[:2]}")):
         return None
     if from_chinese and (into_chinese or right in BREAKS or right in CLOSERS or right == " "):
-        # A question mark may also stand for a character that a conversion lost.
-        unsure = mark == "?" and is_han(right) and not _QUESTION.search(before)
+        # Between characters, a colon may join fields and a question mark may be a lost character.
+        proof = {"?": _QUESTION, ":": _LEAD_IN}.get(mark)
+        unsure = proof and is_han(right) and not proof.search(before)
         return "half-width-mixed" if unsure else "half-width"
     if from_chinese:
         fits = right.isalnum() or right in f'"({OPAQUE}'
         clause = before[-4:] if right != OPAQUE else ""
     else:
-        fits = into_chinese and (left.isalnum() or left in '%")')
+        fits = into_chinese and (left in '%")' or (left.isalnum() and mark in ",;:"))
         fits = fits and not _ITEM_NUMBER.search(before)
         clause = after[:4]
     if not fits:
