@@ -28,6 +28,10 @@ class Lattice(NamedTuple):
     """Each suspect's k likeliest characters, the likeliest first."""
 
 
+Decode = Callable[[Lattice], Floats]
+"""Gives each suspect's probabilities over the vocabulary."""
+
+
 class Lattices:
     """Finds the suspects and their candidates, in training and in checking alike."""
 
@@ -51,16 +55,15 @@ class Lattices:
         return Lattice(states, ids, suspects, candidates), chars
 
     def correct(
-        self, readings: Sequence[str], writer: Writer, decode: Callable[[Lattice], Floats] | None
+        self, readings: Sequence[str], writer: Writer, decode: Decode | None
     ) -> list[list[Change]]:
-        """The likeliest character at each suspect, by `decode` or else by the tagger alone."""
-        rows = [self._vocabulary.encode(reading) for reading in readings]
-        return [
-            self._changes(lattice, decode(lattice) if decode and len(chars) else chars)
-            for lattice, chars in self.find(rows, writer)
-        ]
+        found = self.find([self._vocabulary.encode(reading) for reading in readings], writer)
+        return [self.changes(lattice, chars, decode) for lattice, chars in found]
 
-    def _changes(self, lattice: Lattice, chars: Floats) -> list[Change]:
+    def changes(self, lattice: Lattice, chars: Floats, decode: Decode | None) -> list[Change]:
+        """The likeliest character at each suspect, by `decode` or else by the tagger's `chars`."""
+        if decode and len(chars):
+            chars = decode(lattice)
         best = zip(lattice.suspects.tolist(), chars.argmax(1), chars.max(1).tolist(), strict=True)
         return [
             Change(row - 1, row, self._vocabulary.tokens[token], probability)
@@ -76,9 +79,9 @@ class GlobalAttentionCorrector:
         self._decoder = open_graph(folder / f"{spec.decoder}.onnx") if spec.decoder else None
 
     def propose(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
-        return self.lattices.correct(readings, writer, self._decode if self._decoder else None)
+        return self.lattices.correct(readings, writer, self.decode if self._decoder else None)
 
-    def _decode(self, lattice: Lattice) -> Floats:
+    def decode(self, lattice: Lattice) -> Floats:
         assert self._decoder is not None
         chars: Floats = self._decoder.run(None, lattice._asdict())[0]
         return chars

@@ -64,25 +64,24 @@ class GlobalAttention(nn.Module):
         words = self.token(torch.cat([candidates.flatten(), ids]))
         inputs = self.norm(self.dense(states).index_select(0, key_places) + words)
 
-        replaced = (places[:, None] == suspects).any(1)
-        present = torch.cat([owners >= 0, ~replaced])
-        itself = torch.arange(count * k, device=ids.device)[:, None] == torch.arange(
-            key_places.size(0), device=ids.device
-        )
-        together = sentences.index_select(0, owners)[:, None] == sentences.index_select(
-            0, key_places
-        )
-        seen = together & present & (itself | (owners[:, None] != key_places))
+        keys = torch.arange(key_places.size(0), device=ids.device)
+        key_sentences = sentences.index_select(0, key_places)
+        together = key_sentences[: count * k, None] == key_sentences
+        elsewhere = owners[:, None] != key_places
+        itself = keys[: count * k, None] == keys
+        # A suspect's written character is seen only as one of its candidates.
+        present = (keys < count * k) | ~(key_places[:, None] == suspects).any(1)
+        seen = together & present & (elsewhere | itself)
 
         query = self._by_head(self.query(inputs[: count * k]))
         key, value = map(self._by_head, self.key_value(inputs).chunk(2, 1))
         scores = (query @ key.mT).float() * query.size(2) ** -0.5 + torch.where(seen, 0.0, _HIDDEN)
-        outputs = (scores.softmax(2) @ value).unflatten(1, (count, k))
-        shares = scores.logsumexp(2).unflatten(1, (count, k)).softmax(2)
+        outputs = torch.unflatten(scores.softmax(2) @ value, 1, (count, k))
+        shares = torch.unflatten(scores.logsumexp(2), 1, (count, k)).softmax(2)
         return (shares[..., None] * outputs).sum(2).transpose(0, 1).flatten(1)
 
     def _by_head(self, vectors: Tensor) -> Tensor:
-        return vectors.unflatten(1, (self.heads, -1)).transpose(0, 1)
+        return torch.unflatten(vectors, 1, (self.heads, -1)).transpose(0, 1)
 
 
 class _Sentence(graphs.View):

@@ -39,7 +39,7 @@ class Objective(nn.Module, ABC):
     def score(self) -> dict[str, Score]:
         """How the network does on each dev set."""
 
-    def matrices(self) -> Iterable[nn.Parameter]:
+    def matrices(self) -> Iterable[Tensor]:
         """The hidden weights, which Muon may train."""
         return ()
 
@@ -90,18 +90,16 @@ def train(
     model = machine.prepare(objective.train())
     optimisers = _optimisers(objective, stage)
     parts: list[nn.Module | Optimizer] = [objective, *optimisers]
-    first = _restore(checkpoint, parts) if checkpoint and checkpoint.exists() else 0
+    done = _restore(checkpoint, parts) if checkpoint and checkpoint.exists() else 0
     seed = f"{stage.seed} {stage.name} {machine.process_index}"
     steps = _Steps(draw, seed, math.ceil(stage.batch_tokens / machine.num_processes))
-    loader = DataLoader(steps, None, sampler=range(first, stage.steps), num_workers=stage.workers)
+    loader = DataLoader(steps, None, sampler=range(done, stage.steps), num_workers=stage.workers)
     began = saved = time.monotonic()
     losses = []
-    with progress_bar(stage.name, stage.steps, shown=main) as advance:
-        advance(first)
-        for step, (noise, batch) in enumerate(loader, first):
-            progress = max(step / stage.steps, (time.monotonic() - began) / seconds)
+    with progress_bar(stage.name, stage.steps, shown=main) as reach:
+        for noise, batch in loader:
+            progress = max(done / stage.steps, (time.monotonic() - began) / seconds)
             if progress >= 1:
-                say(f"{stage.name}: out of time after {step} of {stage.steps} steps")
                 break
             torch.manual_seed(noise)
             with autocast(stage.precision):
@@ -111,14 +109,15 @@ def train(
                 raise KanwuError(f"stage {stage.name} diverged: lower its learning_rate")
             _update(optimisers, learning_rate(stage, progress))
             losses.append(loss.item())
-            advance(1)
-            if main and _scoring_due(stage, step + 1):
-                _report(objective, stage, step + 1, losses)
+            done += 1
+            reach(max(done, progress * stage.steps))
+            if main and _scoring_due(stage, done):
+                _report(objective, stage, done, losses)
             if main and checkpoint and time.monotonic() - saved >= stage.save_seconds:
-                _save(checkpoint, parts, step + 1)
+                _save(checkpoint, parts, done)
                 saved = time.monotonic()
     machine.free_memory()
-    return _report(objective, stage, stage.steps, losses) if main else {}
+    return _report(objective, stage, done, losses) if main else {}
 
 
 def learning_rate(stage: Training, progress: float) -> float:

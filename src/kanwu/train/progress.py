@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
+from rich.progress import Progress
 
 
 def say(message: str) -> None:
@@ -13,15 +13,13 @@ def say(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(name: str, total: int, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
-    """Gives a function that advances the bar. Only a terminal shows it."""
+def progress_bar(name: str, total: int, *, shown: bool = True) -> Iterator[Callable[[float], None]]:
+    """Gives a function that sets how much is done. Only a terminal shows it."""
     console = Console(stderr=True)
     with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
         console=console,
         transient=True,
         disable=not (shown and console.is_terminal),
     ) as progress:
         task = progress.add_task(name, total=total)
-        yield lambda amount: progress.advance(task, amount)
+        yield lambda done: progress.update(task, completed=done)

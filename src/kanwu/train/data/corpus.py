@@ -2,14 +2,20 @@
 
 import lzma
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from kanwu.errors import KanwuError
 from kanwu.scoring.pairs import Pair, read_pairs
 from kanwu.text.files import read_lines
 from kanwu.text.sentences import passages
-from kanwu.text.tokens import MAX_TOKENS, NUMBER_MARK, SPECIALS, SYMBOL_MARK, WORD_MARK, tokenise
+from kanwu.text.tokens import MAX_TOKENS, NUMBER_MARK, SYMBOL_MARK, WORD_MARK, tokenise
+from kanwu.train.data.documents import unwrapped
+from kanwu.train.noise.errors import real_errors
+from kanwu.train.noise.noiser import SHARES, Noiser, replacing
+from kanwu.train.noise.survey import coverage, estimate_shares, mine
+from kanwu.train.progress import say
 
 LONGEST = MAX_TOKENS - 2
 _LEAST_COUNT = 5
@@ -17,6 +23,24 @@ _LEAST_COUNT = 5
 
 def read_all_pairs(files: Iterable[str | Path]) -> list[Pair]:
     return [pair for file in files for pair in read_pairs(Path(file)) if pair.targets]
+
+
+def read_noiser(
+    mine_from: Sequence[str | Path], shares_from: Sequence[str | Path], *, replacements_only: bool
+) -> Noiser:
+    """A noiser that learns from files of real pairs. What it finds in `shares_from` is printed."""
+    mined, shares = mine(real_errors(read_all_pairs(mine_from))), SHARES
+    if shares_from:
+        real = real_errors(read_all_pairs(shares_from))
+        shares = estimate_shares(real, mined)
+        say(f"shares of the kinds: {_percentages(shares)}")
+        say(f"wrong characters that the sets cover: {_percentages(coverage(real, mined))}")
+    return Noiser(replacing(shares) if replacements_only else shares, mined)
+
+
+def _percentages(shares: Mapping[Any, float]) -> str:
+    ranked = sorted(shares.items(), key=lambda item: -item[1])
+    return ", ".join(f"{name} {share:.1%}" for name, share in ranked)
 
 
 def read_corpus(files: Iterable[str | Path]) -> list[str]:
@@ -34,7 +58,7 @@ def read_corpus(files: Iterable[str | Path]) -> list[str]:
 
 def split(text: str) -> list[str]:
     """The Chinese sentences of `text`, in parts where they would not fit a network."""
-    return [text[passage.own_start : passage.own_end].strip() for passage in passages(text)]
+    return [unwrapped(text[passage.own_start : passage.own_end]) for passage in passages(text)]
 
 
 def _lines(path: Path) -> Iterator[str]:
@@ -57,15 +81,14 @@ def without(corpus: list[str], pairs: Iterable[Pair]) -> list[str]:
     return ["" if line in held_out else line for line in corpus]
 
 
-def commonest_tokens(texts: Iterable[str], size: int) -> list[str]:
-    """A vocabulary of at most `size` tokens for `texts`, the commonest first."""
+def commonest_tokens(texts: Iterable[str]) -> list[str]:
+    """The characters that are tokens of their own and recur in `texts`, the commonest first."""
     counts: Counter[str] = Counter()
     for text in texts:
         counts.update(text)
     marks = WORD_MARK + NUMBER_MARK + SYMBOL_MARK
-    own = (
+    return [
         char
         for char, count in counts.most_common()
         if count >= _LEAST_COUNT and char not in marks and tokenise(char).reading == char
-    )
-    return [*SPECIALS, *own][:size]
+    ]

@@ -8,11 +8,10 @@ from kanwu.errors import KanwuError
 from kanwu.scoring.pairs import Pair
 from kanwu.text.chars import HAN_CHAR, is_han
 from kanwu.text.tokens import SYMBOL_MARK, tokenise
-from kanwu.train.data.corpus import LONGEST, read_all_pairs, read_corpus, without
+from kanwu.train.data.corpus import LONGEST, read_all_pairs, read_corpus, read_noiser, without
 from kanwu.train.noise.errors import Faulty, real_errors
 from kanwu.train.noise.masking import MASKINGS
-from kanwu.train.noise.noiser import SHARES, Noiser, replacing
-from kanwu.train.noise.survey import estimate_shares, mine
+from kanwu.train.noise.noiser import Noiser
 from kanwu.train.settings import Training
 
 _SENTENCES_JOINED = (1, 1, 1, 2, 3)
@@ -53,11 +52,9 @@ class Examples:
         held_out = read_all_pairs(stage.exclude + stage.dev + stage.learner_dev)
         real = real_examples(read_all_pairs(stage.pairs), learner=False)
         real += real_examples(read_all_pairs(stage.learner_pairs), learner=True)
-        mined = mine(real_errors(read_all_pairs(stage.mine_from)))
-        shares = SHARES
-        if stage.shares_from:
-            shares = estimate_shares(real_errors(read_all_pairs(stage.shares_from)), mined)
-        noiser = Noiser(replacing(shares) if stage.replacements_only else shares, mined)
+        noiser = read_noiser(
+            stage.mine_from, stage.shares_from, replacements_only=stage.replacements_only
+        )
         return cls(stage, without(read_corpus(stage.text), held_out), real, noiser)
 
     def draw(self, random: Random, tokens: int) -> list[Example]:

@@ -115,7 +115,11 @@ def homophones(word: str) -> Choices:
     same = [[char, *same_sound(char).items[:_WORD_PARTS]] for char in word]
     near = [accent(char).items[: _WORD_PARTS // 2] for char in word]
     weights: dict[str, float] = {}
-    for firsts, seconds, share in (near[0], same[1], 0.3), (same[0], near[1], 0.3), (*same, 1.0):
+    for firsts, seconds, share in (
+        (near[0], same[1], 0.3),
+        (same[0], near[1], 0.3),
+        (same[0], same[1], 1.0),
+    ):
         found = _words([first + second for first in firsts for second in seconds])
         weights |= {other: share * weight for other, weight in found.items()}
     return _likeliest(weights, word)

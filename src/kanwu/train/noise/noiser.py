@@ -1,7 +1,7 @@
 """Plants errors in segmented words, at a set rate and with set shares of each kind."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import NamedTuple, get_args
 
@@ -71,9 +71,16 @@ class Noiser:
     def plant(self, clean: str, random: Random, rate: float = RATE) -> Faulty:
         """`clean` with an error in about `rate` of its words."""
         words = _segment(clean)
+        return self._plant(clean, words, sum(random.random() < rate for _ in words), random)
+
+    def plant_some(self, clean: str, random: Random, count: int) -> Faulty:
+        """`clean` with `count` errors, or as many as fit."""
+        return self._plant(clean, _segment(clean), count, random)
+
+    def _plant(self, clean: str, words: list[_Word], count: int, random: Random) -> Faulty:
         taken: set[int] = set()
         errors = []
-        for _ in range(sum(random.random() < rate for _ in words)):
+        for _ in range(count):
             for kind in random.choices([*self._shares], [*self._shares.values()], k=_KINDS_TRIED):
                 if error := self._place(kind, words, taken, random):
                     errors.append(error)
@@ -83,7 +90,7 @@ class Noiser:
 
     def confuse(self, char: str, random: Random) -> str | None:
         """A character from one of the confusion sets of `char`, if it has any."""
-        sets = {**CHARACTER_SETS, "mined": self._mined}
+        sets: dict[Kind, Callable[[str], Choices]] = {**CHARACTER_SETS, "mined": self._mined}
         kinds = [kind for kind in self._shares if kind in sets and sets[kind](char).items]
         if not kinds:
             return None

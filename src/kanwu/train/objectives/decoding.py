@@ -45,7 +45,7 @@ class Decoding(Objective):
         frozen = LiveNetwork(tagger.to(accelerator().device))
         self.lattices = Lattices(vocabulary, frozen, stage.k, stage.t)
 
-    def matrices(self) -> Iterable[nn.Parameter]:
+    def matrices(self) -> Iterable[Tensor]:
         return (part.weight for part in self.decoder.children() if isinstance(part, nn.Linear))
 
     def forward(self, batch: Cached, progress: float) -> Tensor:
@@ -77,12 +77,12 @@ class Cache:
         with (
             torch.no_grad(),
             autocast(stage.precision),
-            progress_bar("caching", stage.cached_tokens) as advance,
+            progress_bar("caching", stage.cached_tokens) as reach,
         ):
             for done in range(0, stage.cached_tokens, _CHUNK_TOKENS):
                 tokens = min(_CHUNK_TOKENS, stage.cached_tokens - done)
                 self._add(batches, random, tokens, lattices)
-                advance(tokens)
+                reach(done + tokens)
         if not self._sentences:
             raise KanwuError(f"stage {stage.name}: the tagger suspects nothing at t = {stage.t}")
         share = self._covered / max(self._wrong, 1)
@@ -91,9 +91,9 @@ class Cache:
     def _add(self, batches: Batches, random: Random, tokens: int, lattices: Lattices) -> None:
         labelled = batches(random, tokens)
         rows = [row[row > 0].tolist() for row in labelled.ids]
-        rights = labelled.chars.split([len(row) for row in rows])
-        wrongs = (labelled.operations == REPLACE).split([len(row) for row in rows])
-        self._wrong += int((labelled.operations == REPLACE).sum())
+        wrong, sizes = labelled.operations == REPLACE, [len(row) for row in rows]
+        rights, wrongs = torch.split(labelled.chars, sizes), torch.split(wrong, sizes)
+        self._wrong += int(wrong.sum())
         for learner, writer in enumerate(_WRITERS):
             chosen = (labelled.learner == learner).nonzero()[:, 0].tolist()
             found = lattices.find([rows[i] for i in chosen], writer)
@@ -108,7 +108,8 @@ class Cache:
                     self._sentences.append(cached)
 
     def __call__(self, random: Random, tokens: int) -> Cached:
-        chosen, size = [], 0
+        chosen: list[Cached] = []
+        size = 0
         while size < tokens:
             one = random.choice(self._sentences)
             chosen.append(

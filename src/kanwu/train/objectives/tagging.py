@@ -70,8 +70,9 @@ class Tagging(Objective):
         width = tagger.token.embedding_dim
         self.sounds = Sounds(vocabulary.tokens, width) if stage.sounds else None
         # A new student also learns to give its teacher's states, through this map.
-        new_student = teacher is not None and stage.start is None
-        self.bridge = nn.Linear(width, teacher.token.embedding_dim) if new_student else None
+        self.bridge = None
+        if teacher and stage.start is None:
+            self.bridge = nn.Linear(width, teacher.token.embedding_dim)
         for module in tagger.modules():
             if isinstance(module, nn.Dropout):
                 module.p = stage.dropout
@@ -80,7 +81,7 @@ class Tagging(Objective):
             for module in (*inputs, *tagger.layers[: stage.frozen_layers]):
                 module.requires_grad_(False)
 
-    def matrices(self) -> Iterable[nn.Parameter]:
+    def matrices(self) -> Iterable[Tensor]:
         return (weight for weight in self.tagger.layers.parameters() if weight.ndim == 2)
 
     def folded(self) -> Tagger:

@@ -13,7 +13,7 @@ from kanwu.train.recipe.starts import read_checkpoint
 from kanwu.train.settings import CleaningStage
 from kanwu.train.weights import Weights
 
-_KINDS: tuple[Kind, ...] = ("spelling", "missing", "extra", "order")
+MODEL_KINDS: tuple[Kind, ...] = ("spelling", "missing", "extra", "order")
 
 
 def clean(stage: CleaningStage, corpus: Sequence[str], output: Path) -> None:
@@ -25,10 +25,11 @@ def clean(stage: CleaningStage, corpus: Sequence[str], output: Path) -> None:
         file.truncate(sum(whole))
         rest = corpus[len(whole) :]
         model = _export(stage.start, Path(scratch)) if stage.start else None
-        checker = Checker(language="zh", level=stage.level, only=_KINDS, model=model)
+        checker = Checker(language="zh", level=stage.level, only=MODEL_KINDS, model=model)
         changed = 0
-        with progress_bar(stage.name, sum(map(len, rest))) as advance:
-            for line, edits in zip(rest, checker.check_many(rest, progress=advance), strict=True):
+        with progress_bar(stage.name, len(rest)) as reach:
+            for done, (line, edits) in enumerate(zip(rest, checker.check_many(rest), strict=True)):
+                reach(done)
                 file.write(apply_edits(line, edits).encode() + b"\n")
                 changed += bool(edits)
     draft.replace(output)

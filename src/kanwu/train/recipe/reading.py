@@ -54,8 +54,10 @@ def read_recipe(path: Path) -> Recipe:
     try:
         tables: list[Table] = []
         axes: list[_Axis] = []
+        defaults: Table = {}
         for file in files:
-            axes += _fill(file)
+            file.defaults = defaults = defaults | file.defaults
+            _fill(file, axes)
             tables += file.stage
         if math.prod(len(axis.values) for axis in axes) > MAX_RUNS:
             raise KanwuError(f"the grid has more than {MAX_RUNS} runs")
@@ -83,9 +85,8 @@ def _chain(path: Path) -> Iterator[_File]:
     raise KanwuError(f"{path} extends itself")
 
 
-def _fill(file: _File) -> list[_Axis]:
-    """Give each stage the defaults that it has a use for, and find the grid's axes."""
-    axes = []
+def _fill(file: _File, axes: list[_Axis]) -> None:
+    """Give each stage the defaults that it has a use for, and add to the grid's `axes`."""
     for table in file.stage:
         if str(table.setdefault("kind", "tagger")) not in _KINDS:
             raise KanwuError(f"a stage's kind is one of {', '.join(_KINDS)}, not {table['kind']}")
@@ -102,9 +103,10 @@ def _fill(file: _File) -> list[_Axis]:
         ]
         for table in taking:
             table[key] = value
-        if taking and _is_grid(key, value):
+        if inherited := next((axis for axis in axes if axis.values is value), None):
+            inherited.tables.extend(taking)
+        elif taking and _is_grid(key, value):
             axes.append(_Axis(key, key, value, taking))
-    return axes
 
 
 def _is_grid(key: str, value: object) -> bool:

@@ -1,6 +1,6 @@
 """The tagger that a stage starts from: a checkpoint, a BERT-type encoder, or a new one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -10,8 +10,10 @@ from torch import nn
 from kanwu.correctors.manifest import read_vocabulary
 from kanwu.errors import KanwuError
 from kanwu.text.chars import is_han
+from kanwu.text.tokens import SPECIALS
 from kanwu.train.data.corpus import commonest_tokens
 from kanwu.train.data.examples import Examples
+from kanwu.train.noise.confusions import any_character
 from kanwu.train.settings import TaggerStage
 from kanwu.train.tagger import Tagger
 from kanwu.train.weights import Weights
@@ -40,16 +42,19 @@ def starting_point(
         if tokens not in (None, own):
             raise KanwuError(f"stage {stage.name}: the teacher has another vocabulary")
         return tagger, own, teacher
-    texts = chain(examples.corpus, (example.faulty.fixed for example in examples.real))
-    wanted = tokens or commonest_tokens(texts, stage.vocabulary)
     if stage.start is None:
-        return _new(stage, len(wanted), teacher), wanted, teacher
+        tokens = tokens or _vocabulary(stage, examples, any_character().items)
+        return _new(stage, len(tokens), teacher), tokens, teacher
     from kanwu.train.bert import read_bert  # transformers takes seconds to import
 
-    if teacher is None:
-        known = filter(is_han, read_bert(stage.start)[1])
-        wanted = list(dict.fromkeys([*wanted, *known]))[: stage.vocabulary]
-    return *read_bert(stage.start, wanted), teacher
+    tokens = tokens or _vocabulary(stage, examples, filter(is_han, read_bert(stage.start)[1]))
+    return *read_bert(stage.start, tokens), teacher
+
+
+def _vocabulary(stage: TaggerStage, examples: Examples, spare: Iterable[str]) -> list[str]:
+    """The text's own tokens, then `spare` characters while there is room."""
+    texts = chain(examples.corpus, (example.faulty.fixed for example in examples.real))
+    return list(dict.fromkeys([*SPECIALS, *commonest_tokens(texts), *spare]))[: stage.vocabulary]
 
 
 def _new(stage: TaggerStage, size: int, teacher: Tagger | None) -> Tagger:
