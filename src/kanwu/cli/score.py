@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -10,6 +11,7 @@ from cyclopts import Parameter, validators
 
 from kanwu.checker.checker import Checker
 from kanwu.cli.options import NO_OPTIONS, Options
+from kanwu.cli.progress import ProgressBar
 from kanwu.cli.terminal import printable
 from kanwu.errors import KanwuError
 from kanwu.scoring.documents import correct_pairs
@@ -116,4 +118,8 @@ def _score_m2(path: Path, system: Path | Checker, first: int | None) -> Report:
 def _outputs(system: Path | Checker, pairs: Sequence[Pair], first: int | None) -> list[str]:
     if isinstance(system, Path):
         return read_outputs(system, [pair.source for pair in pairs], first)
-    return correct_pairs(pairs, system.check_many)
+    bar = ProgressBar(sum(len(pair.source) for pair in pairs))
+    try:
+        return correct_pairs(pairs, partial(system.check_many, progress=bar.advance))
+    finally:
+        bar.hide()

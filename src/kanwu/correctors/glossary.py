@@ -114,7 +114,7 @@ def _is_slip(text: str, start: int, end: int, term: str) -> bool:
     doubts = sum(a != b and sound_likeness(a, b) < 1 for a, b in pairs) + bool(before) + bool(after)
     nearby = term in text[max(start - _NEARBY, 0) : end + _NEARBY]
     slip = _SLIP * _DOUBT**doubts * _HINT ** (nearby + surnamed)
-    return _chance(before + written + after) < _chance(before) * slip * _chance(after)
+    return bool(_chance(before + written + after) < _chance(before) * slip * _chance(after))
 
 
 def _is_new_word(text: str, start: int, end: int) -> bool:

@@ -14,15 +14,16 @@ class Search:
     def __init__(self, words: Iterable[str]) -> None:
         self._words = list(words)
         self._automaton = AhoCorasick(
-            self._words, store_patterns=False, implementation=Implementation.NoncontiguousNFA
+            map(_encodable, self._words),
+            store_patterns=False,
+            implementation=Implementation.NoncontiguousNFA,
         )
 
     def hits(self, text: str) -> list[tuple[int, int, str]]:
         """The start, end and word of every occurrence, overlapping ones too."""
         if not self._words:
             return []
-        # The automaton reads UTF-8, which has no lone surrogates.
-        found = self._automaton.find_matches_as_indexes(_SURROGATE.sub("\ufffd", text), True)
+        found = self._automaton.find_matches_as_indexes(_encodable(text), overlapping=True)
         return [(start, end, self._words[index]) for index, start, end in found]
 
     def spans(self, text: str) -> list[tuple[int, int]]:
@@ -37,3 +38,8 @@ class Search:
             (start + shifts[bisect_right(joints, start)], end + shifts[bisect_left(joints, end)])
             for start, end, _ in self.hits(_WRAP.sub("", text))
         )
+
+
+def _encodable(text: str) -> str:
+    """The automaton reads UTF-8, which has no lone surrogates."""
+    return _SURROGATE.sub("\ufffd", text)
