@@ -28,7 +28,9 @@ def test_lists_come_from_files_beside_the_settings(tmp_path, encoding):
         "# 我们的词\r\n幂等\t术语\r\n\r\n云图，微服务\r\n时序库 3 n\r\n",
         encoding,
     )
-    write(tmp_path / "w/r.txt", "错误\t正确\r\n登陆\t登录\t我们的用语\r\n帐号  账号\r\n", encoding)
+    write(
+        tmp_path / "w/r.txt", '错误\t正确\r\n登陆\t登录\t我们的用语\r\n"帐号"\t"账号"\r\n', encoding
+    )
     (tmp_path / "law").mkdir()
     keys = 'model="law"\nallow=["衣见"]\nallow-files=["w/a.txt"]\nreplace-files=["w/r.txt"]'
     settings = read_config(write(tmp_path / "kanwu.toml", keys, encoding)).settings
@@ -57,10 +59,12 @@ def test_flags_add_to_lists_and_override_the_rest(tmp_path):
         ("allow = [“甲”]", "not valid TOML.*line 1"),
         ('glossary-files = ["gone.txt"]', "gone.txt: No such file"),
         ('replace-files = ["arrows.txt"]', "arrows.txt:1: expected the wrong form"),
+        ('replace-files = ["turned.txt"]', "turned.txt:1: the wrong form must be in the first"),
     ],
 )
 def test_errors_name_the_file_and_the_cause(tmp_path, text, message):
     write(tmp_path / "arrows.txt", "登陆 -> 登录")
+    write(tmp_path / "turned.txt", "正确 错误\n登录 登陆")
     write(tmp_path / "kanwu.toml", text)
     with pytest.raises(KanwuError, match=message):
         find_config(tmp_path)

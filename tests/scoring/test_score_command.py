@@ -58,7 +58,7 @@ def counts(row):
 @pytest.mark.parametrize(
     "output",
     [
-        "\r\n".join(OUTPUTS) + "\r\n\r\n",
+        " \r\n".join(OUTPUTS) + "\r\n\r\n",
         "\n".join(json.dumps({"output": each}) for each in OUTPUTS),
         "\n".join(f"{s}\t{o}" for (s, _), o in reversed(list(zip(PAIRS, OUTPUTS, strict=True)))),
     ],
@@ -103,6 +103,7 @@ def test_the_table(tmp_path, capsys):
         ({"dev": JSON_LINES, "out": "别的\t句子\n"}, [], "no output for sentence 1"),
         ({"dev": '{"source": "甲"}', "out": "甲"}, [], "dev:1: expected one JSON object"),
         ({"dev": "只有原句\n", "out": "甲"}, [], "dev:1: expected a sentence, a tab"),
+        ({"dev": TABS, "out": "\n".join(map(",".join, PAIRS))}, [], "part its columns with tabs"),
         ({"dev": "", "out": ""}, [], "holds no sentences"),
         ({"dev": "甲\t甲乙", "out": "甲"}, ["--spelling"], "no sentence is left"),
         ({"dev": TABS, "out": TABS}, ["--level=cautious"], "--level"),

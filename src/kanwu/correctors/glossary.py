@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import count
 from math import prod
 
 import rjieba
 from rapidfuzz.distance import Hamming
 
-from kanwu.correctors.search import Search
+from kanwu.correctors.search import Search, encodable
 from kanwu.text.chars import HAN_CHAR
 from kanwu.text.edit import Edit
 from kanwu.text.likeness import blurred, readings, sound_likeness
@@ -31,7 +32,8 @@ _WELL_KNOWN = 30
 """The dictionary count from which a person's name is no slip for another."""
 
 _simplified = lru_cache(1 << 16)(simplify)
-_first_with_sound: dict[str, str] = {}
+_stand_ins: defaultdict[str, str] = defaultdict(map(chr, count(0x100000)).__next__)
+"""A private-use character for each syllable."""
 
 
 class _Sounds(dict[int, str]):
@@ -44,9 +46,9 @@ class _Sounds(dict[int, str]):
         self._rank = rank
 
     def __missing__(self, code: int) -> str:
-        sound = char = chr(code)
-        if known := readings(char)[: self._rank + 1]:
-            sound = _first_with_sound.setdefault(blurred(known[-1]), char)
+        sound = chr(code)
+        if known := readings(sound)[: self._rank + 1]:
+            sound = _stand_ins[blurred(known[-1])]
         self[code] = sound
         return sound
 
@@ -62,6 +64,7 @@ class Glossary:
             for sound in {term.translate(table) for table in _TABLES}:
                 self._by_sound[sound].append(term)
         self._search = Search(self._by_sound)
+        self._term_for = lru_cache(1 << 16)(self._look_up)
 
     def edits(self, text: str) -> Iterator[Edit]:
         """In no order, and perhaps overlapping."""
@@ -70,11 +73,17 @@ class Glossary:
         hits = (hit for table in _TABLES for hit in self._search.hits(text.translate(table)))
         for start, end, sound in dict.fromkeys(hits):
             written = text[start:end]
-            term = None if _is_word(written) else _nearest(written, self._by_sound[sound])
+            term = self._term_for(written, sound)
             if term and _is_slip(text, start, end, term):
                 term = _in_script_of(written, term)
                 message = f"“{written}”应为“{term}”：与词表中的写法不一致"
                 yield Edit(start, end, written, term, "consistency", _CONFIDENCE, RULE, message)
+
+    def _look_up(self, written: str, sound: str) -> str | None:
+        """The term that `written` may be a slip for, whatever its context."""
+        if len(written) == 2 and _chance(_simplified(written)) > _SLIP * _HINT**2:
+            return None  # No hint could outweigh that, and most hits are of this kind.
+        return None if _is_word(written) else _nearest(written, self._by_sound[sound])
 
 
 def _is_word(written: str) -> bool:
@@ -100,7 +109,7 @@ def _nearest(written: str, terms: list[str]) -> str | None:
 def _is_slip(text: str, start: int, end: int, term: str) -> bool:
     """Whether ordinary words would hardly come together to spell the span."""
     first = max(start - _CONTEXT, 0)
-    around = simplify(text[first : end + _CONTEXT])
+    around = simplify(encodable(text[first : end + _CONTEXT]))
     left, right = start - first, end - first
     written = around[left:right]
     inside = covering(words(around), left, right)

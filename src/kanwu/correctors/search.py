@@ -14,7 +14,7 @@ class Search:
     def __init__(self, words: Iterable[str]) -> None:
         self._words = list(words)
         self._automaton = AhoCorasick(
-            map(_encodable, self._words),
+            map(encodable, self._words),
             store_patterns=False,
             implementation=Implementation.NoncontiguousNFA,
         )
@@ -23,7 +23,7 @@ class Search:
         """The start, end and word of every occurrence, overlapping ones too."""
         if not self._words:
             return []
-        found = self._automaton.find_matches_as_indexes(_encodable(text), overlapping=True)
+        found = self._automaton.find_matches_as_indexes(encodable(text), overlapping=True)
         return [(start, end, self._words[index]) for index, start, end in found]
 
     def spans(self, text: str) -> list[tuple[int, int]]:
@@ -40,6 +40,6 @@ class Search:
         )
 
 
-def _encodable(text: str) -> str:
-    """The automaton reads UTF-8, which has no lone surrogates."""
+def encodable(text: str) -> str:
+    """`text` without lone surrogates, for libraries that read UTF-8."""
     return _SURROGATE.sub("\ufffd", text)

@@ -1,5 +1,6 @@
 """Data sets of sentences with their corrections, and files of a system's output."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,11 +9,12 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from kanwu.errors import KanwuError
-from kanwu.text.files import read_lines
+from kanwu.text.files import read_lines, tab_cells
 
 # What MuCGEC and its kin write in place of a target.
 _NO_ERROR, _NOT_ANNOTATED = "没有错误", "无法标注"
 _HEADERS = {"source", "src", "原句", "原文"}
+_ID = re.compile(r"[A-Za-z_-]*\d[\dA-Za-z_.+-]*")
 
 
 class Pair(msgspec.Struct, frozen=True):
@@ -70,7 +72,14 @@ def read_outputs(path: Path, sources: Sequence[str], first: int | None = None) -
         return list(_by_source(path, rows, sources))
     if len(rows[:first]) != len(sources):
         raise KanwuError(f"{path} has {len(rows)} lines for {len(sources)} sentences")
-    return [row.output for row in rows[:first]]
+    outputs = [row.output for row in rows[:first]]
+    if all(map(_is_row_of, outputs, sources)):
+        raise KanwuError(f"{path} has the source and more on each line: part its columns with tabs")
+    return outputs
+
+
+def _is_row_of(line: str, source: str) -> bool:
+    return re.search(f'{re.escape(source)}"?[,;].{{{len(source) // 2 + 1}}}', line) is not None
 
 
 def _by_source(path: Path, rows: list[_Output], sources: Sequence[str]) -> Iterator[str]:
@@ -107,15 +116,11 @@ def _json_rows(path: Path, lines: list[str], row: type[_Row]) -> Iterator[_Row]:
 
 
 def _tab_rows(path: Path, lines: list[str]) -> Iterator[Pair]:
-    rows = {
-        number: [cell.strip() for cell in line.strip().split("\t")]
-        for number, line in enumerate(lines, 1)
-        if line.strip()
-    }
-    if rows and not _HEADERS.isdisjoint(map(str.lower, rows[min(rows)][:2])):
-        del rows[min(rows)]
-    numbered = all(cells[0].isdecimal() for cells in rows.values())
-    for number, cells in rows.items():
+    rows = [(number, tab_cells(line)) for number, line in enumerate(lines, 1) if line.strip()]
+    if rows and not _HEADERS.isdisjoint(map(str.lower, rows[0][1][:2])):
+        del rows[0]
+    numbered = bool(rows and _ID.fullmatch(rows[0][1][0]))
+    for number, cells in rows:
         if len(cells) < 2 + numbered:
             raise KanwuError(f"{path}:{number}: expected a sentence, a tab and its correction")
         source, *targets = cells[numbered:]

@@ -53,6 +53,7 @@ def report(triples: Sequence[Triple]) -> Report:
     """Every metric. A set whose targets all keep their length is compared place by place."""
     if not triples:
         raise KanwuError("no sentence is left to score")
+    triples = [(s.strip(), [t.strip() for t in targets], o.strip()) for s, targets, o in triples]
     for source, targets, output in triples:
         _require_sentences(source, [*targets, output])
     by_position = all(len(t) == len(source) for source, targets, _ in triples for t in targets)

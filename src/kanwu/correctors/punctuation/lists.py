@@ -22,7 +22,7 @@ _ROUGH_NUMBER = re.compile(
 _LAST_ITEM = re.compile(r"、[^\W和及与與跟]{1,12}(?<!的)、(?=[和及等])")
 _SERIES = re.compile(rf"[，,](?:[{HAN}]{{2,4}}[，,])+(?=[{HAN}]{{2}})")
 _LIST_END = re.compile(rf"[{HAN}]{{2,5}}(?:等|(?:和|以及|及|或)[{HAN}]{{2}})")
-_JOINING = ("和", "或", "或者", "或是", "及", "以及")
+_CLOSING = ("和", "或", "或者", "或是", "及", "以及", "等", "等等", "等地")
 _NOUNS = ("n", "ns", "nr", "nz", "nt", "nrt")
 
 
@@ -52,17 +52,24 @@ def _closes_list(rest: str) -> bool:
 
 
 def _list_commas(text: str, start: int, end: int) -> list[int]:
-    """The commas of `start:end`, if they part nouns of a list whose end shows it to be one."""
+    """The last commas of `start:end`, if they part nouns and what follows closes their list."""
+    tail = _words(text[end : end + 10]) if _LIST_END.match(text, end) else []
+    if len(tail) < 2 or tail[1][0] not in _CLOSING or not _is_noun(*tail[0]):
+        return []
     commas = [at for at in range(start, end) if text[at] in "，,"]
-    if not _LIST_END.match(text, end):
-        return []
-    items = [_words(text[a + 1 : b]) for a, b in pairwise(commas)]
-    head, tail = _words(text[max(start - 8, 0) : start]), _words(text[end : end + 10])
-    if not (head and all(len(item) == 1 for item in items) and len(tail) > 1):
-        return []
-    members = [head[-1], *(item[0] for item in items), tail[0]]
-    closed = tail[1][0] in (*_JOINING, "等", "等等", "等地")
-    return commas if closed and all(len(w) > 1 and tag in _NOUNS for w, tag in members) else []
+    found = []
+    for previous, comma in reversed(list(pairwise([max(start - 9, -1), *commas]))):
+        item = _words(text[previous + 1 : comma])
+        if not item or not _is_noun(*item[-1]):
+            break
+        found.append(comma)
+        if len(item) > 1:
+            break
+    return found if len(found) > 1 else []
+
+
+def _is_noun(word: str, tag: str) -> bool:
+    return len(word) > 1 and tag in _NOUNS
 
 
 def _words(text: str) -> list[tuple[str, str]]:

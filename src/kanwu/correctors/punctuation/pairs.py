@@ -37,11 +37,14 @@ def find(text: str) -> Iterator[Finding]:
     by_line = defaultdict(list)
     for at in single:
         by_line[bisect_right(breaks, at)].append(at)
+    wrapped = False  # whether a straight quotation mark is open from the line above
     for line in range(1, len(breaks)):
         start, end = breaks[line - 1] + 1, breaks[line]
         alone = by_line.get(line, [])
         broken = any(text[at] in "“”" for at in alone)
-        quotes = _quotes(text, start, end, broken)
+        quotes = [] if wrapped else _quotes(text, start, end, broken)
+        if end > start or text[start - 1 : end + 1] != "\r\n":
+            wrapped = end > start and wrapped != text.count('"', start, end) % 2
         yield from quotes
         for at in alone:
             if not (quotes and text[at] in "“”") and not _may_run_on(text, at, start, end):
@@ -109,13 +112,12 @@ def _quotes(text: str, start: int, end: int, broken: bool) -> list[Finding]:
         inside = text[first + 1 : last]
         if not inside.strip() or inside[0] in POINTS + ",;" or _LEAD_IN.search(inside[-3:]):
             return []
-        if text[first] + text[last] == "”“" and _INTERRUPTION.fullmatch(
-            text[max(first - 1, 0) : last]
-        ):
+        pair = text[first] + text[last]
+        if pair == "”“" and _INTERRUPTION.fullmatch(text, max(first - 1, 0), last):
             return []
         if text[first - 1 : first].isdigit() and text[last - 1].isdigit():  # inches, or seconds
             return []
-        if text[first] + text[last] != '""':
+        if pair != '""':
             rule, marks = "mismatched", "“”"
         elif HAN_CHAR.search(inside):
             rule, around = "straight-quotes", text[max(first - 50, 0) : last + 50]

@@ -11,7 +11,7 @@ from kanwu.text.edit import OPAQUE
 FULL_WIDTH = str.maketrans(",;:?!.", "，；：？！。")
 
 _MARK = re.compile(r"(?<![ \t])[ ]?(?P<mark>[?!]+|[,;:.]+)(?:[ ]{1,2}(?=\S))?")
-_ITEM_NUMBER = re.compile(r"(?:^|[\s，。；：,;:(（第])[\dA-Za-z一二三四五六七八九十]{1,3}$")
+_ITEM_NUMBER = re.compile(r"(?:^|[\s，。；：,;:(（第])(?:[\d一二三四五六七八九十]{1,3}|[A-Za-z])$")
 _EMOTICON = re.compile(
     r"[:;][-^']?(?:[)）]|[(（](?!\w)|[DPpOo3](?![\dA-Za-z.]|\w\w))|:[a-z_+][a-z_\d]{0,30}:"
 )
@@ -30,13 +30,16 @@ def find(text: str) -> Iterator[Finding]:
         start, end = match.span()
         before, after = text[max(start - 24, 0) : start], text[end : end + 24]
         mark = match["mark"]
-        if before and not _EMOTICON.match(text, match.start("mark")):
-            if mark == ".":
-                rule = _stop(before, after, spaced=match[0] != ".")
-            else:
-                rule = _pause(before, mark, after) if len(mark) == 1 or mark[0] in "?!" else None
-            if rule:
-                yield Finding(rule, start, end, mark.translate(FULL_WIDTH))
+        if not before or _EMOTICON.match(text, match.start("mark")):
+            continue
+        if mark == ".":
+            rule = _stop(before, after, spaced=match[0] != ".")
+        elif match[0].endswith(": ") and before[-1].isascii():
+            rule = None  # A label such as "图 3-1: " is a house style.
+        else:
+            rule = _pause(before, mark, after) if len(mark) == 1 or mark[0] in "?!" else None
+        if rule:
+            yield Finding(rule, start, end, mark.translate(FULL_WIDTH))
 
 
 def _pause(before: str, mark: str, after: str) -> str | None:
