@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from kanwu.formats.plain import PlainText
 from kanwu.text.edit import OPAQUE
 
-ENTITY = r"&(?:#[0-9]{1,7};?|#[xX][0-9A-Fa-f]{1,6};?|[A-Za-z][A-Za-z0-9]{1,31};)"
+ENTITY = r"&(?:\#[0-9]{1,7};?|\#[xX][0-9A-Fa-f]{1,6};?|[A-Za-z][A-Za-z0-9]{1,31};)"
 TEMPLATE = r"\{[{%](?:(?!\{[{%]|\n\s*\n)[^`]){0,500}?[%}]\}+"
 
 # As in a browser, a comment or tag that is never closed runs to the end.

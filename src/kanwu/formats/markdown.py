@@ -21,12 +21,19 @@ _PARSER = pyromark.Markdown(
     | Options.ENABLE_WIKILINKS
 )
 
+_FORMULA = r"(?:(?!\n\s*\n|~~~)[^$`])"
+
 # What site generators add to Markdown. Each is shown to the parser as something it knows.
 _EXTENSION = re.compile(
     rf"""(?P<front_matter>\A\s*+(?:
         ---[ \t]*\r?\n(?=\#|[^\n:]+:)(?s:.*?)\n(?:---|\.\.\.) | \+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+
     )[ \t\r]*$)
-    |(?P<word>{TEMPLATE}|\\\([^`\n]{{1,300}}?\\\))
+    |(?P<word>
+        {TEMPLATE}
+        |\\\([^`\n]{{1,300}}?\\\)
+        |(?<!\$)\$(?=[0-9][^$\n]{{0,200}}\$[0-9])  # A price, not the start of a formula.
+        |(?<![!-9;-~])\$\s(?={_FORMULA}*?\\[a-z]){_FORMULA}++\$
+    )
     |^[ \t]*+(?:
         (?P<container>:{{3,}}+[ ]*[A-Za-z-]*)
         |(?P<admonition>(?:!!!|\?\?\?\+?|===)[ ][A-Za-z"][^\r\n]+)

@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 from kanwu.text.edit import Edit
 
+# What each kind of gap is read as, when none, one or both of its neighbours are ASCII.
+_NONE, _WRAP, _PAUSE, _PARAGRAPH = range(4)
+_GAPS = (("", "", ""), ("", "", " "), (" ", "\n", "\n"), ("\n\n",) * 3)
+
 
 class Splice(NamedTuple):
     """Put `text` in place of `source[start:end]`, which lies in the editable piece `piece`."""
@@ -24,7 +28,7 @@ class Prose:
         self.size = 0
         self._parts: list[str] = []
         self._last = "\n"
-        self._gap = ""
+        self._gap = _NONE
         # One entry for each editable piece.
         self._starts, self._ends, self._origins = array("q"), array("q"), array("q")
         self._widths = array("b")
@@ -46,19 +50,22 @@ class Prose:
         """Add text that is read but never edited."""
         if not text:
             return
-        between_chinese = self._gap == " " and not (self._last + text[0]).isascii()
-        if self._gap and self.size and not between_chinese:
-            text = self._gap + text
+        if self.size:
+            text = _GAPS[self._gap][self._last.isascii() + text[0].isascii()] + text
         self._parts.append(text)
         self.size += len(text)
-        self._last, self._gap = text[-1], ""
+        self._last, self._gap = text[-1], _NONE
 
     def wrap(self) -> None:
         """A line break in the source that the sentence runs on across."""
-        self._gap = self._gap or " "
+        self._gap = max(self._gap, _WRAP)
+
+    def pause(self) -> None:
+        """A break that may or may not end the sentence, as between two subtitles."""
+        self._gap = max(self._gap, _PAUSE)
 
     def end_paragraph(self) -> None:
-        self._gap = "\n\n"
+        self._gap = _PARAGRAPH
 
     @cached_property
     def text(self) -> str:

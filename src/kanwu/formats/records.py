@@ -37,7 +37,7 @@ class JsonLines(PlainText):
 
     def _records(self) -> Iterator[tuple[int, int]]:
         """Any JSON values in a row, so that one may also be spread over lines."""
-        decoder = json.JSONDecoder(strict=False, parse_int=str)
+        decoder = json.JSONDecoder(parse_int=str)
         end = 0
         while found := _VALUE.search(self.source, end):
             try:
@@ -80,4 +80,4 @@ class JsonLines(PlainText):
 
 
 def _unescape(string: str) -> str:
-    return json.loads(f'"{string}"', strict=False) if "\\" in string else string
+    return json.loads(f'"{string}"') if "\\" in string else string

@@ -14,7 +14,7 @@ from kanwu.text.edit import Edit
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _TIME = r"(?:[0-9]{1,4}[:：])?[0-9]{1,2}[:：][0-9]{1,2}(?:[,.:，][0-9]{1,3})?"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-+ ?>\s*({_TIME})")
-_PAUSE = 2.0
+_SILENCE = 2.0
 """After this many seconds of silence, a cue does not go on from the one before."""
 
 
@@ -36,8 +36,8 @@ class _Subtitles(PlainText):
     def _read(self) -> None:
         last = None
         for cue in self._cues():
-            if last and cue.track == last.track and -0.5 < cue.begins - last.ends < _PAUSE:
-                self.prose.stand_in("\n")
+            if last and cue.track == last.track and -0.5 < cue.begins - last.ends < _SILENCE:
+                self.prose.pause()
             else:
                 self.prose.end_paragraph()
             self._read_cue(cue.start, cue.end)
@@ -48,7 +48,7 @@ class _Subtitles(PlainText):
             self._copy(start, token.start())
             start = token.end()
             if token.lastgroup == "line":
-                self.prose.stand_in("\n")
+                self.prose.pause()
             elif token.lastgroup == "space":
                 self.prose.stand_in(" ")
             elif token.lastgroup == "entity":

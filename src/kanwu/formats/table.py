@@ -67,6 +67,9 @@ class Csv(PlainText):
     def _read_cell(self, cell: re.Match[str]) -> None:
         self.prose.end_paragraph()
         start, end = cell.span(str(cell.lastgroup))
+        if cell["bare"] and cell["bare"].rfind('"') == 0:
+            line = self.place(start).line
+            raise KanwuError(f"line {line} has a quote that is never closed")
         if self.source.startswith("=", start):  # A formula.
             return
         while cell["quoted"] and (quote := self.source.find('""', start, end)) >= 0:
