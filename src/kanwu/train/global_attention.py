@@ -76,9 +76,10 @@ class GlobalAttention(nn.Module):
         query = self._by_head(self.query(inputs[: count * k]))
         key, value = map(self._by_head, self.key_value(inputs).chunk(2, 1))
         scores = (query @ key.mT).float() * query.size(2) ** -0.5 + torch.where(seen, 0.0, _HIDDEN)
-        outputs = torch.unflatten(scores.softmax(2) @ value, 1, (count, k))
-        shares = torch.unflatten(scores.logsumexp(2), 1, (count, k)).softmax(2)
-        return (shares[..., None] * outputs).sum(2).transpose(0, 1).flatten(1)
+        # Weighting each candidate's output by its share of the unnormalised scores comes to one
+        # softmax over all that a position's candidates see.
+        weights = scores.view(self.heads, count, -1).softmax(2).view(self.heads, count, k, -1)
+        return (weights.sum(2) @ value).transpose(0, 1).flatten(1)
 
     def _by_head(self, vectors: Tensor) -> Tensor:
         return torch.unflatten(vectors, 1, (self.heads, -1)).transpose(0, 1)
