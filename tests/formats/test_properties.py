@@ -78,9 +78,13 @@ def test_the_same_prose_gives_the_same_edits_in_word(find, docx, texts, tracked)
     check(find, docx(cues(texts, f"<w:p>{run}{run}</w:p>")), "a.docx", texts, tracked=tracked)
 
 
+TOKENS = """
+    公圆 公 圆 😀 text * ** ` ``` $ $$ \\ [ ] ]( ) ![ [[ ]] [^1] : | - # > < & &amp; ~~ {{ }} { }
+    <b> </b> <code> </code> <pre> <!-- --> <p " ' , ; \\N \\u ::: ---
+"""
 MARKUP = [
-    *"公圆 公 圆 😀 text * ** ` ``` $ $$ \\ [ ] ]( ) ![ [[ ]] [^1] : | - # > < & &amp; ~~ {{ }} { }".split(),
-    *"<b> </b> <code> </code> <pre> <!-- --> <p \" ' , ; \\N \\u ::: --- [Events]\n".split(" "),
+    *TOKENS.split(),
+    "[Events]\n",
     *["\n", "\n\n", "\r\n", "\r", " ", "    ", "\t", "!!! note", "|-|\n", '{"text":"', '"}'],
     *["00:00:01,000 --> 00:00:02,000\n", "Dialogue: 0,0:00:01.00,0:00:02.00,,,,,,,"],
 ]

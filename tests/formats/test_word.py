@@ -66,11 +66,17 @@ def accepted(xml):
     return "".join(char for char, *marks in characters(xml, "del") if "del" not in marks)
 
 
-BOX = f"<w:pict><v:textbox><w:txbxContent>{paragraph(run('框里公圆'))}</w:txbxContent></v:textbox></w:pict>"
+BOXED = f"<w:txbxContent>{paragraph(run('框里公圆'))}</w:txbxContent>"
+BOX = f"<w:pict><v:textbox>{BOXED}</v:textbox></w:pict>"
 UNTOUCHED = "<w:p  w:rsidR='00A1'><w:pPr></w:pPr><w:r><w:t>没&#38169;&quot;</w:t></w:r></w:p>"
 BODY = "".join(
     [
-        paragraph(run("去公", "<w:b/>"), '<w:proofErr w:type="spellStart"/>', run("圆步", "<w:i/>"), run("散")),
+        paragraph(
+            run("去公", "<w:b/>"),
+            '<w:proofErr w:type="spellStart"/>',
+            run("圆步", "<w:i/>"),
+            run("散"),
+        ),
         UNTOUCHED,
         paragraph("<w:r><w:rPr/><w:t>我门们&amp;</w:t><w:tab/><w:t>喜看书，因该</w:t></w:r>"),
         f"<w:tbl><w:tr><w:tc>{paragraph(run('表里高心'))}</w:tc></w:tr></w:tbl>",
@@ -92,7 +98,7 @@ BODY = "".join(
             f"<mc:Fallback>{BOX}</mc:Fallback></mc:AlternateContent><w:t>高心</w:t></w:r>"
         ),
     ]
-)  # fmt: skip
+)
 
 
 @pytest.fixture
@@ -120,6 +126,16 @@ def test_all_that_a_person_typed_is_read_once(rich):
         "页眉公圆",
         "页脚没错",
     ]
+
+
+def test_a_table_of_contents_is_passed_over_but_a_broken_field_hides_nothing(docx):
+    def opened(instruction):
+        return field(instruction, "目录").rpartition("<w:r>")[0]
+
+    end = '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
+    contents = paragraph(opened("TOC")) + paragraph(field("HYPERLINK", "第一章"), end)
+    body = contents + paragraph(opened("REF")) + paragraph(run("正文"))
+    assert formats.read(docx(body)).text == "\ufffc\n\n正文"
 
 
 def test_places_name_the_part_and_the_paragraph(rich):
@@ -154,7 +170,9 @@ def test_nothing_else_changes_by_one_byte(fix, rich):
 
 
 def test_revisions_are_well_formed(fix, rich):
-    root = ElementTree.fromstring(parts(fix("", rich, tracked=True))[MAIN])
+    files = parts(fix("", rich, tracked=True))
+    assert b"comment" not in files["word/footnotes.xml"] + files["word/header.xml"]
+    root = ElementTree.fromstring(files[MAIN])
     ids = [each.get(f"{W}id") for each in root.iter() if each.get(f"{W}author")]
     assert len(ids) == len(set(ids))
     assert not root.findall(f".//{W}ins/{W}ins")

@@ -42,7 +42,7 @@ def fix(
     interactive
         Ask about each correction.
     """
-    output = None if output == Path(STDIN) else output
+    output = None if output in (Path("-"), Path("/dev/stdout")) else output
     if write and output:
         raise KanwuError("give --write or --output, not both")
     if STDIN in paths and (write or interactive):
@@ -71,12 +71,11 @@ def fix(
             if output or (write and chosen):
                 _save(result, data, output or Path(result.name))
                 tell(f"{output or result.name}: {counted(len(chosen), 'correction')}")
-            elif not write and isinstance(result.document, PlainText):
-                emit(data, result.document.encoding)
-        except BrokenPipeError:
-            raise
         except (KanwuError, OSError) as error:
             review.fail(error, getattr(error, "filename", None) or result.name)
+            continue
+        if not (write or output) and isinstance(result.document, PlainText):
+            emit(data, result.document.encoding)
         if interview.over:
             break
     return 2 if review.failed else int(incomplete)

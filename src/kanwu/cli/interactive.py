@@ -33,7 +33,9 @@ class Interview:
         while True:
             prompt = f"[y] accept  [n] skip  [a] always allow “{word}”  [q] save and quit: "
             print(printable(prompt), end="", file=sys.stderr, flush=True)
-            match unicodedata.normalize("NFKC", sys.stdin.readline() or "q").lower().split():
+            answer = sys.stdin.readline() or "q"
+            tell("")
+            match unicodedata.normalize("NFKC", answer).lower().split():
                 case ["y" | "yes"]:
                     return True
                 case ["n" | "no" | "s"]:

@@ -141,6 +141,8 @@ class Review:
 
 
 def _read(name: str) -> bytes:
+    if name == STDIN and not sys.stdin:
+        raise KanwuError("is closed")
     with nullcontext(sys.stdin.buffer) if name == STDIN else Path(name).open("rb") as file:
         return file.read(formats.MAX_BYTES + 1)
 

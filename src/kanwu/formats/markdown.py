@@ -26,7 +26,8 @@ _FORMULA = r"(?:(?!\n\s*\n|~~~)[^$`])"
 # What site generators add to Markdown. Each is shown to the parser as something it knows.
 _EXTENSION = re.compile(
     rf"""(?P<front_matter>\A\s*+(?:
-        ---[ \t]*\r?\n(?=\#|[^\n:]+:)(?s:.*?)\n(?:---|\.\.\.) | \+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+
+        ---[ \t]*\r?\n(?=\#|\s*+[^\n:]+:)(?s:.*?)\n(?:---|\.\.\.)
+        |\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+
     )[ \t\r]*$)
     |(?P<word>
         {TEMPLATE}

@@ -9,11 +9,14 @@ from pathlib import Path
 
 def save(path: Path, data: bytes) -> None:
     """Put `data` at `path` in one step, through any symbolic link, with the old permissions."""
-    if path.exists() and not path.is_file():
+    try:
+        old = path.stat()
+    except FileNotFoundError:
+        old = None
+    if old and not path.is_file():
         path.write_bytes(data)  # A pipe or a device cannot be replaced.
         return
     target = Path(os.path.realpath(path))
-    old = target.stat() if target.exists() else None
     if old and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     draft = target.with_name(f".kanwu-{os.urandom(8).hex()}")

@@ -47,7 +47,8 @@ class Word(Document):
         changes: dict[str, dict[Node, list[Change]]] = defaultdict(lambda: defaultdict(list))
         for finding in findings:
             name, _, first = self._nodes[finding.splices[0].piece]
-            # Word ignores a comment's range in a header, a footer, a note or a text box.
+            # Word ignores a comment's range outside the body, and LibreOffice does not open a
+            # file that has one in a footnote.
             in_body = name == self._package.main and not first.in_box
             comment = reviser.comment(finding.in_prose.message) if in_body else None
             for splice in finding.splices:

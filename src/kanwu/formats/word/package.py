@@ -16,7 +16,6 @@ from kanwu.errors import KanwuError
 MAX_UNPACKED = 1 << 30
 MAX_PARTS = 20_000
 
-_STORIES = ("footnotes", "endnotes", "header", "footer")
 _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -35,8 +34,9 @@ class Package:
         self.main = next(iter(self.related("", "officeDocument")), "")
         if not self.main or b"wordprocessingml" not in self.xml(self.main):
             raise KanwuError("is a zip archive but not a Word document")
-        others = [name for kind in _STORIES for name in self.related(self.main, kind)]
-        self.stories = list(dict.fromkeys([self.main, *others]))
+        notes = self.related(self.main, "footnotes", "endnotes")
+        margins = self.related(self.main, "header", "footer")
+        self.stories = list(dict.fromkeys([self.main, *notes, *margins]))
         """The parts that hold the document's text."""
 
     def __contains__(self, name: str) -> bool:
@@ -50,12 +50,12 @@ class Package:
         with _damage():
             return data.decode("utf-16").encode() if data.startswith(_UTF16) else data
 
-    def related(self, source: str, kind: str) -> list[str]:
-        """The parts of one kind that `source` refers to. The package itself is the source ""."""
+    def related(self, source: str, *kinds: str) -> list[str]:
+        """The parts of these kinds that `source` refers to. The package itself is the source ""."""
         found = []
 
         def start(tag: str, attributes: dict[str, str]) -> None:
-            if attributes.get("Type", "").endswith(f"/{kind}"):
+            if attributes.get("Type", "").rpartition("/")[2] in kinds:
                 target = posixpath.join(
                     "/", posixpath.dirname(source), attributes.get("Target", "")
                 )

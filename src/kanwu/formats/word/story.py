@@ -32,6 +32,7 @@ _STAND_INS = {
 _UNREAD = {"pPr", "rPrChange", "del", "moveFrom", "rt", "m:oMath"}
 _TYPED_FIELDS = ("HYPERLINK", "FORMTEXT")
 """Word writes the result of any other field anew, so an edit to it would not last."""
+_LONG_FIELDS = ("TOC", "TOA", "INDEX", "BIBLIOGRAPHY", "ADDIN")
 
 
 @dataclass(slots=True)
@@ -130,15 +131,21 @@ class Story:
         elif name == "r":
             self._runs.pop()
         elif name == "p":
-            paragraph = self._paragraphs.pop()
-            if paragraph.nodes and not self._fallbacks:
-                self.paragraphs.append((paragraph.number, paragraph.nodes))
+            self._end_paragraph()
         elif name == "instrText" and self._fields:
             self._fields[-1] = (self._fields[-1] + "".join(self._characters)).lstrip()[:20]
         elif name == "fldSimple":
             self._end_field()
         elif name == "mc:AlternateContent":
             self._end_alternatives()
+
+    def _end_paragraph(self) -> None:
+        paragraph = self._paragraphs.pop()
+        if paragraph.nodes and not self._fallbacks:
+            self.paragraphs.append((paragraph.number, paragraph.nodes))
+        # A field that has lost its end must not hide the rest of the document.
+        while self._fields and not self._fields[-1].upper().startswith(_LONG_FIELDS):
+            self._fields.pop()
 
     def _end_text(self, start: int) -> None:
         text = "".join(self._characters)
