@@ -1,5 +1,6 @@
 """Works through a stream of jobs in batches, on several threads, in order."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,6 +13,13 @@ Result = TypeVar("Result")
 _BATCH = 128
 _LEAST_BATCH = 8
 """Fewer jobs than this do not repay a thread of their own."""
+_MOST_THREADS = 8
+
+
+def default_threads() -> int:
+    """One a core, up to a limit: each holds a batch in memory, and Python's share is not parallel."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_THREADS)
 
 
 def map_batches(

@@ -1,8 +1,5 @@
-"""Names, and terms that a document uses again and again, need far stronger evidence."""
-
-from kanwu.checker.sentence import Sentence
-from kanwu.correctors.corrector import Change
+from kanwu.text.edit import Edit
 
 
-def guarded(sentence: Sentence, change: Change) -> Change:
-    return change
+def guarded(text: str, edits: list[Edit]) -> list[Edit]:
+    return edits

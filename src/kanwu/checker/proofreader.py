@@ -1,24 +1,19 @@
 """The one way through: text, sentences, corrector, guards, rules, edits."""
 
-import os
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import accumulate, chain
+from itertools import chain
 
-from kanwu.checker.batches import map_batches
-from kanwu.checker.dictionary import Dictionary
+from kanwu.checker.batches import default_threads, map_batches
+from kanwu.checker.dictionary import Dictionary, clear_of
 from kanwu.checker.guards import guarded
 from kanwu.checker.sentence import Sentence
 from kanwu.checker.settings import Settings
 from kanwu.correctors import punctuation
 from kanwu.correctors.loading import load_model
 from kanwu.text.edit import Edit, Level, merge_edits
-from kanwu.text.sentences import Passage, Span, passages
+from kanwu.text.sentences import Passage, passages
 from kanwu.text.spans import untouchable
-
-_MOST_THREADS = 8
-"""By default. Each thread holds a batch in memory, and Python's own work is not parallel."""
 
 Job = tuple[str, Passage | None]
 """A text and one of its passages; None marks the text's end."""
@@ -29,7 +24,7 @@ class Proofreader:
         self._settings = settings
         self._dictionary = Dictionary(settings)
         self._model = load_model(settings.model)
-        self._threads = settings.threads or min(_usable_cores(), _MOST_THREADS)
+        self._threads = settings.threads or default_threads()
 
     def read(
         self, texts: Iterable[str], level: Level, progress: Callable[[int], object] | None
@@ -62,8 +57,6 @@ class Proofreader:
         for (i, sentence), changes in zip(chinese.items(), proposed, strict=True):
             for change in changes:
                 if change.confidence >= threshold:
-                    change = guarded(sentence, change)
-                if change.confidence >= threshold:
                     edits[i] += sentence.edits(change)
         return edits
 
@@ -74,9 +67,12 @@ class Proofreader:
         def wanted(edits: Iterable[Edit]) -> list[Edit]:
             return [e for e in edits if e.rule not in disabled and (not only or e.kind in only)]
 
-        edits = merge_edits(wanted(found), wanted(punctuation.find(text, level)))
+        threshold = getattr(self._model.thresholds, level)
+        sure = (edit for edit in guarded(text, found) if edit.confidence >= threshold)
+        edits = merge_edits(wanted(sure), wanted(punctuation.find(text, level, disabled)))
         if edits:
-            edits = _outside(edits, sorted([*self._dictionary.protected(text), *untouchable(text)]))
+            is_clear = clear_of([*self._dictionary.protected(text), *untouchable(text)])
+            edits = [edit for edit in edits if is_clear(edit.start, edit.end)]
         return merge_edits(wanted(self._dictionary.edits(text)), edits)
 
 
@@ -86,18 +82,3 @@ def _jobs(texts: Iterable[str]) -> Iterator[Job]:
             raise TypeError(f"a text must be a str, not {type(text).__name__}")
         for passage in chain(passages(text), [None]):
             yield text, passage
-
-
-def _outside(edits: list[Edit], spans: list[Span]) -> list[Edit]:
-    """The edits that change nothing inside any of the sorted `spans`."""
-    reach = list(accumulate((end for _, end in spans), max))
-    kept = []
-    for edit in edits:
-        first = bisect_right(reach, edit.start)
-        if first == len(spans) or spans[first][0] >= edit.end:
-            kept.append(edit)
-    return kept
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

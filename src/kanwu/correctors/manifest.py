@@ -36,9 +36,14 @@ class TaggerSpec(CorrectorSpec, frozen=True, kw_only=True, tag="tagger"):
     """A network's name: the stem of its files in the folder."""
     screen: str | None = None
     """The quicker network, which reads everything so that `tagger` reads only the suspects."""
-    suspicion: ByLevel = ByLevel(cautious=0.3, balanced=0.1, thorough=0.02)
-    """How likely the screen must find an error for `tagger` to look."""
+    suspicion: ByLevel = ByLevel(cautious=0.03, balanced=0.03, thorough=0.0)
+    """How likely an edit of the screen's must be for `tagger` to look. At 0 it reads everything."""
+    reach: Annotated[int, msgspec.Meta(ge=4)] = 20
+    """How many tokens `tagger` reads on each side of a suspect."""
     judge: str | None = None
+    """The file of the judge's trees."""
+    ngrams: tuple[str, ...] = ()
+    """The files of the judge's n-gram tables, whose counts are added."""
 
 
 class MaskedLmSpec(CorrectorSpec, frozen=True, kw_only=True, tag="masked-lm"):

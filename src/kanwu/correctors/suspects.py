@@ -17,7 +17,8 @@ _UNLIKE = 0.2
 _LEAST_GATE = 0.02
 _LEAST_PROBABILITY = 0.01
 _RIVALS = 2
-_LONGEST_RUN = 4
+_MARGIN = 3
+LONGEST_RUN = 4
 
 
 def weigh(probability: float, factor: float) -> float:
@@ -38,6 +39,11 @@ class Window(NamedTuple):
     end: int
     encoded: Sequence[Encoded]
 
+    def part(self, start: int, end: int) -> "Window":
+        rows = slice(start - self.start, end - self.start + 2)
+        parts = [Encoded(states[rows], gate[rows]) for states, gate in self.encoded]
+        return Window(self.reading, start, end, parts)
+
 
 class Belief(NamedTuple):
     """One network's view of one step of an edit."""
@@ -47,6 +53,15 @@ class Belief(NamedTuple):
     """That the step's kind of operation is needed here."""
     share: float
     """That the character is this one, if the operation is needed."""
+
+
+class Reread(NamedTuple):
+    """The tagger's gate on reading the edit as made."""
+
+    nearby: float
+    """That something is still wrong at the edit or beside it."""
+    undo: float
+    """That the edit itself is wrong."""
 
 
 @dataclass(slots=True)
@@ -60,6 +75,9 @@ class Candidate:
     probability: float
     """The networks' mix, weighted by likeness."""
     beliefs: Sequence[Belief]
+    unrest: float = 0.0
+    """How much else in the window looks wrong, as it does in jargon or classical Chinese."""
+    reread: Reread | None = None
 
     @property
     def original(self) -> str:
@@ -84,8 +102,14 @@ class Suspects:
     def candidates(self, window: Window) -> list[Candidate]:
         gates = np.stack([encoded.gate for encoded in window.encoded])
         steps = sorted(self._steps(window, gates), key=lambda step: step.start)
-        found = steps + list(_runs(steps))
-        return [candidate for candidate in found if candidate.probability >= _LEAST_PROBABILITY]
+        found = [c for c in (*steps, *_runs(steps)) if c.probability >= _LEAST_PROBABILITY]
+        doubts = gates[-1, :-1].max(1) if found else gates
+        for candidate in found:
+            near = doubts[
+                max(candidate.start - window.start - 1, 0) : candidate.end - window.start + 3
+            ]
+            candidate.unrest = float(doubts.sum() - near.sum()) / max(len(doubts) - len(near), 1)
+        return found
 
     def _steps(self, window: Window, gates: Floats) -> Iterator[Candidate]:
         """Candidates of one character. Row `r` is the token before position `window.start + r`."""
@@ -114,9 +138,9 @@ class Suspects:
     def _editable(self, window: Window, row: int, operation: int) -> bool:
         """Only Chinese characters that the networks know change, and none at a cut edge."""
         reading, at = window.reading, window.start + row
-        if (window.start > 0 and row < 3) or len(reading) > window.end > at > window.end - 2:
-            return False
-        if at == window.end < len(reading):
+        if (window.start > 0 and row <= _MARGIN) or window.end - _MARGIN < at <= window.end < len(
+            reading
+        ):
             return False
         if operation == APPEND:
             return any(map(is_han, reading[max(at - 1, 0) : at + 1]))
@@ -157,7 +181,7 @@ def _runs(steps: list[Candidate]) -> Iterator[Candidate]:
         alike = [step for step in steps if step.original and bool(step.replacement) == replaces]
         at = {start: list(rivals) for start, rivals in groupby(alike, lambda step: step.start)}
         runs = [[step] for step in alike]
-        for _ in range(_LONGEST_RUN - 1):
+        for _ in range(LONGEST_RUN - 1):
             runs = [[*run, step] for run in runs for step in at.get(run[-1].end, ())]
             yield from map(_joined, runs)
 

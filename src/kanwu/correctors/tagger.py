@@ -1,39 +1,148 @@
-"""Corrects with edit taggers: screen, confirm, judge, and read the result again."""
+"""Corrects with edit taggers.
 
-from collections.abc import Sequence
+A quick network screens every sentence. The large one reads a window round each suspect, then reads
+each likely edit again as made. A judge weighs the evidence after each step, and a sentence that
+was changed goes round once more.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
-from kanwu.correctors.corrector import Change
+from kanwu.correctors.corrector import Change, apply_changes
+from kanwu.correctors.judge import Judge, PlainJudge, Step, read_judge
 from kanwu.correctors.manifest import TaggerSpec, read_vocabulary
-from kanwu.correctors.network import Network
-from kanwu.correctors.suspects import Suspects, Window
+from kanwu.correctors.network import APPEND, Encoded, Network
+from kanwu.correctors.suspects import Candidate, Reread, Suspects, Window, weigh
 from kanwu.text.edit import Level, Writer
+from kanwu.text.tokens import MAX_TOKENS
+
+_SCREEN_SHARE = 0.35
+"""The two networks raise different false alarms, so their mix is more exact than either."""
+_LEAST_CONFIRMED = 0.04
+_REREAD_FROM = 0.6
+"""Of the threshold: reading again seldom lifts an edit further than this."""
+_REREAD_REACH = 12
+_LEARNER_ODDS = 1.5
 
 
 class TaggerCorrector:
     def __init__(self, folder: Path, spec: TaggerSpec) -> None:
         self.spec = spec
-        self.vocabulary = read_vocabulary(folder)
-        self.networks = [Network(folder, name) for name in (spec.screen, spec.tagger) if name]
-        self.suspects = Suspects(
-            self.vocabulary, self.networks, [0.35, 0.65] if spec.screen else [1]
-        )
+        self.judge: Judge = PlainJudge()
+        if spec.judge:
+            self.judge = read_judge(folder / spec.judge, [folder / name for name in spec.ngrams])
+        self._vocabulary = vocabulary = read_vocabulary(folder)
+        self._tagger = Network(folder, spec.tagger)
+        self._screen = Network(folder, spec.screen) if spec.screen else None
+        if self._screen:
+            shares = [_SCREEN_SHARE, 1 - _SCREEN_SHARE]
+            self._first_suspects = Suspects(vocabulary, [self._screen], [1])
+            self._suspects = Suspects(vocabulary, [self._screen, self._tagger], shares)
+        else:
+            self._suspects = Suspects(vocabulary, [self._tagger], [1])
 
     def propose(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
-        rows = [self.vocabulary.encode(reading) for reading in readings]
-        first = self.networks[0].encode(rows, writer)
-        chosen = [
-            i for i, e in enumerate(first) if e.gate.max() > getattr(self.spec.suspicion, level)
-        ]
-        later = [network.encode([rows[i] for i in chosen], writer) for network in self.networks[1:]]
-        changes: list[list[Change]] = [[] for _ in readings]
-        for i, *encoded in zip(chosen, *later, strict=True):
-            window = Window(readings[i], 0, len(readings[i]), [first[i], *encoded])
-            found = self.suspects.candidates(window)
-            for c in sorted(found, key=lambda c: -c.probability - 0.3 * (c.end - c.start)):
-                if c.probability >= getattr(self.spec.thresholds, level) and not any(
-                    c.start <= other.end and other.start <= c.end for other in changes[i]
-                ):
-                    changes[i].append(Change(c.start, c.end, c.replacement, c.probability))
-            changes[i].sort()
+        changes = self.round(readings, level, writer)
+        again = {
+            i: fixed
+            for i, made in enumerate(changes)
+            if made and 0 < len(fixed := apply_changes(readings[i], made)) <= MAX_TOKENS - 2
+        }
+        for i, further in zip(again, self.round([*again.values()], level, writer), strict=True):
+            changes[i] = sorted([*changes[i], *_traced_back(further, changes[i])])
         return changes
+
+    def round(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
+        """One pass over each reading."""
+        threshold = getattr(self.spec.thresholds, level)
+        distinct = list(dict.fromkeys(readings))
+        candidates = [
+            candidate
+            for window in self._windows(distinct, level, writer)
+            for candidate in self._suspects.candidates(window)
+            if candidate.probability >= _LEAST_CONFIRMED
+        ]
+        judged = self._judged("confirm", candidates, writer, _REREAD_FROM * threshold)
+        candidates = [candidate for candidate, _ in judged]
+        self._reread(candidates, writer)
+        judged = self._judged("reread", candidates, writer, threshold)
+        changes: dict[str, list[Change]] = {reading: [] for reading in distinct}
+        for candidate, confidence in sorted(judged, key=lambda each: -each[1]):
+            start, end, made = candidate.start, candidate.end, changes[candidate.reading]
+            if not any(start <= other.end and other.start <= end for other in made):
+                made.append(Change(start, end, candidate.replacement, confidence))
+        return [sorted(changes[reading]) for reading in readings]
+
+    def _judged(
+        self, step: Step, candidates: list[Candidate], writer: Writer, least: float
+    ) -> list[tuple[Candidate, float]]:
+        odds = _LEARNER_ODDS if writer == "learner" else 1
+        confidences = [weigh(each, odds) for each in self.judge.confidences(step, candidates)]
+        return [each for each in zip(candidates, confidences, strict=True) if each[1] >= least]
+
+    def _encode(self, network: Network, readings: Sequence[str], writer: Writer) -> list[Encoded]:
+        return network.encode([self._vocabulary.encode(reading) for reading in readings], writer)
+
+    def _windows(self, readings: list[str], level: Level, writer: Writer) -> list[Window]:
+        """What the tagger has read."""
+        if self._screen:
+            encoded = self._encode(self._screen, readings, writer)
+            whole = [Window(r, 0, len(r), [e]) for r, e in zip(readings, encoded, strict=True)]
+            windows = self._screened(whole, level, writer)
+        else:
+            windows = [Window(reading, 0, len(reading), []) for reading in readings]
+        encoded = self._encode(self._tagger, [w.reading[w.start : w.end] for w in windows], writer)
+        return [w._replace(encoded=[*w.encoded, e]) for w, e in zip(windows, encoded, strict=True)]
+
+    def _screened(self, whole: list[Window], level: Level, writer: Writer) -> list[Window]:
+        suspicion, reach = getattr(self.spec.suspicion, level), self.spec.reach
+        if not suspicion:
+            return whole
+        candidates = list(chain.from_iterable(map(self._first_suspects.candidates, whole)))
+        spans: dict[str, list[tuple[int, int]]] = {window.reading: [] for window in whole}
+        for suspect, _ in self._judged("screen", candidates, writer, suspicion):
+            spans[suspect.reading].append((suspect.start - reach, suspect.end + reach))
+        return [
+            window.part(start, end)
+            for window in whole
+            for start, end in _joined(spans[window.reading], len(window.reading))
+        ]
+
+    def _reread(self, candidates: list[Candidate], writer: Writer) -> None:
+        lefts = [max(candidate.start - _REREAD_REACH, 0) for candidate in candidates]
+        texts = [
+            c.fixed[left : c.start + len(c.replacement) + _REREAD_REACH]
+            for c, left in zip(candidates, lefts, strict=True)
+        ]
+        rows = self._encode(self._tagger, texts, writer)
+        for candidate, left, (_, gate) in zip(candidates, lefts, rows, strict=True):
+            before, size = candidate.start - left, len(candidate.replacement)
+            undo = gate[before + 1 : before + 1 + size].max() if size else gate[before, APPEND]
+            nearby = gate[:-1][max(before - 1, 0) : before + size + 3].max()
+            candidate.reread = Reread(float(nearby), float(undo))
+
+
+def _joined(spans: list[tuple[int, int]], length: int) -> list[tuple[int, int]]:
+    """`spans` within `length`, with those that overlap as one, and no scrap left at either end."""
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        start, end = 0 if start < 3 else start, length if end > length - 3 else end
+        if joined and start <= joined[-1][1]:
+            start, end = joined[-1][0], max(joined.pop()[1], end)
+        joined.append((start, end))
+    return joined
+
+
+def _traced_back(further: list[Change], made: list[Change]) -> Iterator[Change]:
+    """Changes to a corrected reading, as changes to the original; none that meets one in `made`."""
+    for change in further:
+        start, end = change.start, change.end
+        for earlier in made:
+            if start > earlier.start + len(earlier.replacement):
+                growth = len(earlier.replacement) - (earlier.end - earlier.start)
+                start, end = start - growth, end - growth
+            elif end >= earlier.start:
+                break
+        else:
+            yield change._replace(start=start, end=end)

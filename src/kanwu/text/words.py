@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import rjieba
 
+NAME_TAGS = frozenset({"nr", "nrfg", "nrt", "ns", "nt", "nz"})
+
 
 class Word(NamedTuple):
     start: int

@@ -25,7 +25,7 @@ from kanwu.train.tagger import Tagger
 from kanwu.train.weights import Weights
 
 
-class _Encoder(graphs.View):
+class Encoder(graphs.View):
     network: Tagger
 
     def forward(self, ids: Tensor, learner: Tensor) -> tuple[Tensor, Tensor]:
@@ -34,7 +34,7 @@ class _Encoder(graphs.View):
         return states, torch.cat([gate[:, :3].softmax(1)[:, 1:], gate[:, 3:].softmax(1)[:, 1:]], 1)
 
 
-class _Heads(graphs.View):
+class Heads(graphs.View):
     network: Tagger
 
     def forward(self, replaced: Tensor, appended: Tensor) -> tuple[Tensor, Tensor]:
@@ -52,8 +52,8 @@ def export_tagger(weights: Weights, folder: Path, name: str) -> None:
     rows = {"ids": torch.ones(3, 5, dtype=torch.long), "learner": torch.zeros(3, dtype=torch.long)}
     states = {"replaced": torch.zeros(2, width), "appended": torch.zeros(3, width)}
     traced = {
-        f"{name}.onnx": graphs.trace(_Encoder(tagger), rows, ["states", "gate"]),
-        f"{name}.heads.onnx": graphs.trace(_Heads(tagger), states, ["chars", "appends"]),
+        f"{name}.onnx": graphs.trace(Encoder(tagger), rows, ["states", "gate"]),
+        f"{name}.heads.onnx": graphs.trace(Heads(tagger), states, ["chars", "appends"]),
     }
     graphs.save(traced, weights, folder / f"{name}.safetensors")
 

@@ -14,7 +14,7 @@ from kanwu.text.edit import Writer
 from kanwu.text.tokens import tokenise
 from kanwu.train.data.corpus import LONGEST, read_all_pairs
 from kanwu.train.data.labels import padded
-from kanwu.train.export import _Encoder, _Heads
+from kanwu.train.export import Encoder, Heads
 from kanwu.train.settings import Training
 from kanwu.train.tagger import Tagger
 
@@ -76,7 +76,7 @@ class LiveNetwork(Network):
     """A torch tagger in the place of an exported one."""
 
     def __init__(self, tagger: Tagger) -> None:
-        self._encoder_view, self._heads_view = _Encoder(tagger), _Heads(tagger)
+        self._encoder_view, self._heads_view = Encoder(tagger), Heads(tagger)
         self._device = tagger.token.weight.device
 
     def encode(self, rows: Sequence[Sequence[int]], writer: Writer) -> list[Encoded]:

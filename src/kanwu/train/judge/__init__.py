@@ -1,0 +1,1 @@
+"""Fits the judge of a model folder, and counts its n-grams."""
