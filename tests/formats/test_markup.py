@@ -73,5 +73,6 @@ def test_edits_beside_markup(fix, name, source, expected):
 def test_a_replacement_does_not_become_markup(fix):
     assert fix("a.html", "<p>甲</p>", {"甲": "<b>&"}) == "<p>&lt;b&gt;&amp;</p>"
     assert fix("a.md", "|甲|\n|-|", {"甲": "a|b"}) == "|a\\|b|\n|-|"
+    assert fix("a.md", "- 以 JSX", {"以": ""}) == "- 以 JSX"
     assert fix("a.md", "看甲", {"甲": "[a](b)"}) == "看甲"
     assert fix("a.md", "看\\!", {"!": "！"}) == "看\\!"

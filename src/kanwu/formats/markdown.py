@@ -43,6 +43,7 @@ _EXTENSION = re.compile(
 )
 _MASKS = {"front_matter": "#", "container": "#", "admonition": "-   #"}
 _PIECE = re.compile(f"(?P<word>{OPAQUE}+)|[^{OPAQUE}]+")
+_ITEM = re.compile(r"[>\s]*(?:[-+*]|[0-9]+[.)]) +")
 _CONTEXT = 300
 
 
@@ -108,6 +109,8 @@ class Markdown(Html):
     def _harms_markup(self, edit: Edit) -> bool:
         before = self.source[max(0, edit.start - _CONTEXT) : edit.start].rpartition("\n")[2]
         after = self.source[edit.end : edit.end + _CONTEXT].partition("\n")[0]
+        if _ITEM.fullmatch(before) and (edit.replacement + after).startswith(" "):
+            return True  # The item's content would be indented further than its other blocks.
         old, new = (
             [kind for kind, *_ in _events(before.lstrip() + middle + after) if kind != "Text"]
             for middle in (edit.original, edit.replacement)
