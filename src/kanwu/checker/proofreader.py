@@ -7,7 +7,7 @@ from itertools import chain
 from kanwu.checker.batches import default_threads, map_batches
 from kanwu.checker.dictionary import Dictionary, clear_of
 from kanwu.checker.guards import guarded
-from kanwu.checker.sentence import Sentence
+from kanwu.checker.sentence import Sentence, split_at_breaks
 from kanwu.checker.settings import Settings
 from kanwu.correctors import punctuation
 from kanwu.correctors.loading import load_model
@@ -55,9 +55,12 @@ class Proofreader:
         threshold = getattr(self._model.thresholds, level)
         edits: list[list[Edit]] = [[] for _ in jobs]
         for (i, sentence), changes in zip(chinese.items(), proposed, strict=True):
-            for change in changes:
-                if change.confidence >= threshold:
-                    edits[i] += sentence.edits(change)
+            if sure := [change for change in changes if change.confidence >= threshold]:
+                # An allowed word may be wrapped over two lines, or be in the other script.
+                kept = map(self._dictionary.protected, (sentence.written, sentence.reading))
+                is_clear = clear_of(chain.from_iterable(kept))
+                made = (sentence.edit(change) for change in sure if is_clear(*change[:2]))
+                edits[i] = list(filter(None, made))
         return edits
 
     def _combine(self, text: str, found: list[Edit], level: Level) -> list[Edit]:
@@ -69,7 +72,8 @@ class Proofreader:
 
         threshold = getattr(self._model.thresholds, level)
         sure = (edit for edit in guarded(text, found) if edit.confidence >= threshold)
-        edits = merge_edits(wanted(sure), wanted(punctuation.find(text, level, disabled)))
+        parts = chain.from_iterable(map(split_at_breaks, sure))
+        edits = merge_edits(wanted(parts), wanted(punctuation.find(text, level, disabled)))
         if edits:
             is_clear = clear_of([*self._dictionary.protected(text), *untouchable(text)])
             edits = [edit for edit in edits if is_clear(edit.start, edit.end)]
