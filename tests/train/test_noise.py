@@ -11,14 +11,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kanwu.cli import run
-from kanwu.train.noise import confusions
+from kanwu.train.noise import confusions, slips
 from kanwu.train.noise.errors import align
 from kanwu.train.noise.masking import MASK_MARK, MASKINGS
 from kanwu.train.noise.noiser import SHARES, Noiser, replacing
-from kanwu.train.noise.survey import coverage, estimate_shares, mine
+from kanwu.train.noise.survey import coverage, estimate_shares, find_slips
 
 TEXT = "我们应该认真学习科学知识，积极参加学校组织的各种活动，并且在生活中帮助需要照顾的老人。"
 PIECES = st.sampled_from([*rjieba.cut(TEXT), " ", "GPU", "3.5", "😀", "𠮷", "、", "\n"])
+
+
+def mine(sentences):
+    return confusions.Mined(find_slips(sentences))
 
 
 @given(st.lists(PIECES).map("".join), st.integers(), st.floats(0, 0.3))
@@ -92,6 +96,12 @@ def test_shares_and_coverage_of_real_errors():
     )
     assert coverage(real, nothing)["any"] == 0.5
     assert coverage(real, mine(real[3:]))["any"] == 1
+
+
+def test_table_of_slips(tmp_path):
+    (tmp_path / "pairs.tsv").write_text("我再家\t我在家\n他载家\t他在家\n", "utf-8")
+    assert slips.build([tmp_path / "pairs.tsv"]) == "在\t再载\n"
+    assert ("在", "再") in slips.known_slips()
 
 
 def test_replacement_strategy_has_the_papers_shares():

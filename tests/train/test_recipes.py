@@ -16,7 +16,8 @@ def read(tmp_path, text):
 
 @pytest.mark.parametrize("path", sorted(RECIPES.rglob("*.toml")), ids=lambda path: path.stem)
 def test_shipped_recipes_are_valid(path):
-    assert read_recipe(path).runs[0].stages
+    recipe = read_recipe(path)
+    assert recipe.runs[0].stages or recipe.judge
 
 
 def test_extending_keeps_the_earlier_stages_and_defaults():

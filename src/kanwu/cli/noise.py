@@ -40,7 +40,7 @@ def noise(
     replacements_only
         Only put one character for another, as a spelling model wants.
     mine
-        A file of real pairs whose slips are imitated. May be repeated.
+        A file of real pairs whose slips are imitated, beside the built-in ones. May be repeated.
     dev
         A file of real pairs that sets each kind's share. How many of its errors the confusion
         sets cover is reported. May be repeated.
@@ -48,12 +48,13 @@ def noise(
     from kanwu.train.data.corpus import read_noiser
     from kanwu.train.noise.masking import MASK_MARK, MASKINGS
     from kanwu.train.noise.noiser import MAX_RATE
+    from kanwu.train.noise.slips import known_slips
 
     if not 0 <= rate <= MAX_RATE:
         raise KanwuError(f"--rate must be from 0 to {MAX_RATE}")
     if not (text or dev):
         raise KanwuError("name a file or a folder, or - for standard input")
-    noiser = read_noiser(mine, dev, replacements_only=replacements_only)
+    noiser = read_noiser(mine, dev, replacements_only=replacements_only, slips=known_slips())
     random, written = Random(seed), False
     for clean in _sentences(documents(text)):
         for _ in range(copies):

@@ -1,7 +1,6 @@
 """Adapts a model to a field, from clean documents and any real pairs."""
 
 import math
-import shutil
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,11 +8,12 @@ from itertools import chain
 from pathlib import Path
 from random import Random
 
+import msgspec
 import torch
 
 from kanwu.checker.checker import Checker
 from kanwu.correctors.loading import model_folder
-from kanwu.correctors.manifest import TaggerSpec, read_manifest
+from kanwu.correctors.manifest import TaggerSpec, read_manifest, read_vocabulary
 from kanwu.errors import KanwuError
 from kanwu.scoring.pairs import Pair
 from kanwu.text.chars import HAN_CHAR
@@ -24,15 +24,18 @@ from kanwu.train.data.corpus import read_all_pairs, split, without
 from kanwu.train.data.documents import prose
 from kanwu.train.data.examples import Examples, real_examples
 from kanwu.train.data.labels import Batches
-from kanwu.train.export import export_tagger, new_folder
+from kanwu.train.export import export_tagger, new_folder, write_manifest
+from kanwu.train.judge.ngrams import write_ngrams
 from kanwu.train.loop import train
+from kanwu.train.noise.confusions import Mined
 from kanwu.train.noise.errors import real_errors
-from kanwu.train.noise.noiser import Noiser
-from kanwu.train.noise.survey import mine
+from kanwu.train.noise.noiser import SHARES, Noiser
+from kanwu.train.noise.slips import known_slips
+from kanwu.train.noise.survey import find_slips
 from kanwu.train.objectives.tagging import Tagging
 from kanwu.train.progress import say
 from kanwu.train.recipe.cleaning import MODEL_KINDS
-from kanwu.train.recipe.starts import read_checkpoint
+from kanwu.train.recipe.starts import copy_model, read_checkpoint
 from kanwu.train.scores import Score
 from kanwu.train.settings import TaggerStage
 from kanwu.train.weights import Weights
@@ -43,6 +46,9 @@ _HELD_OUT_SHARE = 0.1
 _MOST_HELD_OUT = 500
 _RUN = 10
 """Sentences are held out in runs, since neighbours share their terms."""
+_WEIGHT = 5
+"""Of a sighting in the user's text, against one in the general corpus."""
+_MINED_SHARE = 70
 _PASSES = 4
 _BATCH_TOKENS = 1024
 _RATE_BY_WIDTH = 30
@@ -111,9 +117,15 @@ def _held(count: int) -> int:
     return min(int(count * _HELD_OUT_SHARE), _MOST_HELD_OUT)
 
 
+def _noiser(pairs: Sequence[Pair]) -> Noiser:
+    """Rich in real slips: on rules alone, a tagger unlearns what real pairs have taught it."""
+    slips = [*known_slips(), *find_slips(real_errors(pairs))]
+    return Noiser({**SHARES, "mined": _MINED_SHARE}, Mined(slips))
+
+
 def _planted(sentences: list[str], random: Random) -> list[Pair]:
     """Each sentence as it is, and with about one error."""
-    noiser = Noiser()
+    noiser = _noiser([])
     faulty = [noiser.plant_some(sentence, random, 1).text for sentence in sentences]
     return [Pair(s, (clean,)) for s, clean in zip(sentences + faulty, 2 * sentences, strict=True)]
 
@@ -132,8 +144,9 @@ def adapt_model(
         began = time.monotonic()
         before = field.score(source)
         deadline -= 1.5 * (time.monotonic() - began) + _EXPORT_SECONDS
-        for file in filter(Path.is_file, source.iterdir()):
-            shutil.copyfile(file, draft / file.name)
+        copy_model(source, draft)
+        if spec.judge:
+            _add_counts(field, spec, draft)
         for name, share in (spec.screen, _SCREEN_SHARE), (spec.tagger, 1.0):
             if name:
                 seconds = max(share * (deadline - time.monotonic()), 1)
@@ -142,12 +155,20 @@ def adapt_model(
         return before, field.score(draft)
 
 
+def _add_counts(field: Field, spec: TaggerSpec, folder: Path) -> None:
+    """The judge gets the n-grams of all the text, however little the taggers have time for."""
+    name = f"ngrams.{len(spec.ngrams)}.npy"
+    write_ngrams(filter(None, field.sentences), folder / name, least=(1, 1, 1, 2), weight=_WEIGHT)
+    counted = msgspec.structs.replace(spec, ngrams=(*spec.ngrams, name))
+    write_manifest(folder, counted, read_vocabulary(folder).tokens)
+
+
 def _tuned(field: Field, source: Path, name: str, seconds: float) -> Weights:
     tagger, tokens = read_checkpoint(str(source / f"{name}.safetensors"))
     original = [weight.detach().clone() for weight in tagger.parameters()]
     stage = _stage(field, name, tagger.token.embedding_dim)
     real = real_examples(field.pairs, learner=field.writer == "learner")
-    examples = Examples(stage, field.sentences, real, Noiser(mined=mine(real_errors(field.pairs))))
+    examples = Examples(stage, field.sentences, real, _noiser(field.pairs))
     objective = Tagging(stage, tagger, Vocabulary(tokens))
     train(objective, Batches(examples, objective.vocabulary, stage.masking), stage, seconds=seconds)
     with torch.no_grad():

@@ -12,9 +12,10 @@ from kanwu.text.files import read_lines
 from kanwu.text.sentences import passages
 from kanwu.text.tokens import MAX_TOKENS, NUMBER_MARK, SYMBOL_MARK, WORD_MARK, tokenise
 from kanwu.train.data.documents import unwrapped
+from kanwu.train.noise.confusions import Mined
 from kanwu.train.noise.errors import real_errors
 from kanwu.train.noise.noiser import SHARES, Noiser, replacing
-from kanwu.train.noise.survey import coverage, estimate_shares, mine
+from kanwu.train.noise.survey import coverage, estimate_shares, find_slips
 from kanwu.train.progress import say
 
 LONGEST = MAX_TOKENS - 2
@@ -26,10 +27,14 @@ def read_all_pairs(files: Iterable[str | Path]) -> list[Pair]:
 
 
 def read_noiser(
-    mine_from: Sequence[str | Path], shares_from: Sequence[str | Path], *, replacements_only: bool
+    mine_from: Sequence[str | Path],
+    shares_from: Sequence[str | Path],
+    *,
+    replacements_only: bool,
+    slips: Iterable[tuple[str, str]] = (),
 ) -> Noiser:
     """A noiser that learns from files of real pairs. What it finds in `shares_from` is printed."""
-    mined, shares = mine(real_errors(read_all_pairs(mine_from))), SHARES
+    mined, shares = Mined([*slips, *find_slips(real_errors(read_all_pairs(mine_from)))]), SHARES
     if shares_from:
         real = real_errors(read_all_pairs(shares_from))
         shares = estimate_shares(real, mined)

@@ -24,9 +24,9 @@ WORD_SETS: dict[Kind, Callable[[str], Choices]] = {
 _PRECEDENCE: tuple[Kind, ...] = ("homophone", "sound", "accent", "shape", "key", "kin")
 
 
-def mine(sentences: Iterable[Faulty]) -> Mined:
-    """The slips in `sentences`. A longer run of replaced characters is a rewording."""
-    return Mined(
+def find_slips(sentences: Iterable[Faulty]) -> Iterator[tuple[str, str]]:
+    """Each right character with the wrong one written. A longer run of them is a rewording."""
+    return (
         (fix.right[at - fix.start], text[at])
         for text, fixes in sentences
         for fix in fixes

@@ -11,25 +11,25 @@ import msgspec
 from kanwu.correctors.manifest import EMBEDDED
 from kanwu.errors import KanwuError
 from kanwu.train.recipe.starts import CHECKPOINTS
-from kanwu.train.settings import FILE_SETTINGS, Stage
+from kanwu.train.settings import Stage
 
 _NETWORK_SETTINGS = ("start", "teacher")
 _EMBEDDED = "embedded:"
 _NO_EFFECT = ("save_seconds", "workers", "scorings", "int8_step")
 """The settings that a stage's weights do not depend on."""
 
-S = TypeVar("S", bound=Stage)
+S = TypeVar("S", bound=msgspec.Struct)
 
 
-def locate(stage: S, data: Path, results: Mapping[str, Path]) -> S:
-    """`stage` with full paths. `results` holds the file that each earlier stage makes."""
+def locate(settings: S, data: Path, results: Mapping[str, Path]) -> S:
+    """`settings` with full paths. `results` holds the file that each earlier stage makes."""
     found: dict[str, Any] = {}
-    for key, value in msgspec.structs.asdict(stage).items():
-        if key in FILE_SETTINGS:
+    for key, value in msgspec.structs.asdict(settings).items():
+        if isinstance(value, tuple):
             found[key] = tuple(file for name in value for file in _files(name, data, results))
         elif key in _NETWORK_SETTINGS and value:
             found[key] = _network(value, data, results)
-    return msgspec.structs.replace(stage, **found)
+    return msgspec.structs.replace(settings, **found)
 
 
 def _files(name: str, data: Path, results: Mapping[str, Path]) -> list[str]:
@@ -68,7 +68,7 @@ def fingerprint(located: Stage, results: Mapping[str, Path]) -> str:
 
     facts = {k: v for k, v in msgspec.structs.asdict(located).items() if k not in _NO_EFFECT}
     for key, value in facts.items():
-        if key in FILE_SETTINGS:
+        if isinstance(value, tuple):
             facts[key] = list(map(identity, value))
         elif key in _NETWORK_SETTINGS and value:
             facts[key] = identity(value)

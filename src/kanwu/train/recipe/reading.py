@@ -12,6 +12,7 @@ import msgspec
 from kanwu.correctors.manifest import TaggerSpec
 from kanwu.errors import KanwuError
 from kanwu.text.files import read_text
+from kanwu.train.judge.fitting import JudgeSettings
 from kanwu.train.settings import FILE_SETTINGS, AnyStage, DecoderStage, TaggerStage, Training
 
 MAX_RUNS = 1000
@@ -21,10 +22,11 @@ Table = dict[str, Any]
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
-    extends: str | None = None
+    extends: str | list[str] = []
     defaults: Table = {}
     stage: list[Table] = []
     model: TaggerSpec | None = None
+    judge: JudgeSettings | None = None
 
 
 class Run(NamedTuple):
@@ -38,6 +40,7 @@ class Recipe(NamedTuple):
     runs: list[Run]
     model: TaggerSpec | None
     """The model folder to make, with stages' names for networks. None exports the last stage."""
+    judge: JudgeSettings | None
 
 
 class _Axis(NamedTuple):
@@ -50,7 +53,9 @@ class _Axis(NamedTuple):
 
 
 def read_recipe(path: Path) -> Recipe:
-    files = list(_chain(path))[::-1]
+    files = list(_files(path, []))
+    model = next((file.model for file in reversed(files) if file.model), None)
+    judge = next((file.judge for file in reversed(files) if file.judge), None)
     try:
         tables: list[Table] = []
         axes: list[_Axis] = []
@@ -63,26 +68,26 @@ def read_recipe(path: Path) -> Recipe:
             raise KanwuError(f"the grid has more than {MAX_RUNS} runs")
         runs = [_run(tables, axes, point) for point in product(*(axis.values for axis in axes))]
         for run in runs:
-            _check(run.stages, files[-1].model, grid=len(runs) > 1)
+            if run.stages or model or not judge:
+                _check(run.stages, model, grid=len(runs) > 1)
+            if judge and not model and run.stages and isinstance(run.stages[-1], DecoderStage):
+                raise KanwuError("only a tagger can have a [judge]")
     except KanwuError as error:
         raise KanwuError(f"{path}: {error}") from error
-    return Recipe(runs, files[-1].model)
+    return Recipe(runs, model, judge)
 
 
-def _chain(path: Path) -> Iterator[_File]:
-    """The recipe at `path`, the one that it extends, and so on."""
-    seen = set()
-    while path.resolve() not in seen:
-        seen.add(path.resolve())
-        try:
-            file = msgspec.convert(tomllib.loads(read_text(path)), _File)
-        except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
-            raise KanwuError(f"{path}: {error}") from error
-        yield file
-        if file.extends is None:
-            return
-        path = path.parent / file.extends
-    raise KanwuError(f"{path} extends itself")
+def _files(path: Path, extending: list[Path]) -> Iterator[_File]:
+    """The recipes that the one at `path` extends, and then itself."""
+    if path.resolve() in extending:
+        raise KanwuError(f"{path} extends itself")
+    try:
+        file = msgspec.convert(tomllib.loads(read_text(path)), _File)
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
+        raise KanwuError(f"{path}: {error}") from error
+    for name in [file.extends] if isinstance(file.extends, str) else file.extends:
+        yield from _files(path.parent / name, [*extending, path.resolve()])
+    yield file
 
 
 def _fill(file: _File, axes: list[_Axis]) -> None:

@@ -6,16 +6,23 @@ from statistics import fmean
 
 import msgspec
 
-from kanwu.correctors.manifest import AnySpec, GlobalAttentionSpec, TaggerSpec, read_vocabulary
+from kanwu.correctors.manifest import (
+    EMBEDDED,
+    AnySpec,
+    GlobalAttentionSpec,
+    TaggerSpec,
+    read_vocabulary,
+)
 from kanwu.errors import KanwuError
 from kanwu.train.export import export_tagger, new_folder, write_manifest
 from kanwu.train.global_attention import GlobalAttention, export_decoder
+from kanwu.train.judge.fitting import add_judge
 from kanwu.train.loop import accelerator
 from kanwu.train.progress import say
 from kanwu.train.recipe.inputs import fingerprint, locate
 from kanwu.train.recipe.reading import Recipe, Run, read_recipe
 from kanwu.train.recipe.stages import Job
-from kanwu.train.recipe.starts import read_checkpoint
+from kanwu.train.recipe.starts import copy_model, read_checkpoint
 from kanwu.train.scores import describe
 from kanwu.train.settings import AnyStage, DecoderStage, Training
 from kanwu.train.weights import Weights
@@ -57,6 +64,7 @@ def _shortened(stage: AnyStage) -> AnyStage:
 
 def _run(recipe: Recipe, data: Path, stages: Path, folder: Path, *, dry: bool) -> None:
     plans = [(run.label, _plan(run, data, stages)) for run in recipe.runs]
+    judge = recipe.judge and locate(recipe.judge, data, {})
     for label, jobs in plans:
         if label:
             say(f"run {label}")
@@ -69,7 +77,14 @@ def _run(recipe: Recipe, data: Path, stages: Path, folder: Path, *, dry: bool) -
         for label, jobs in plans:
             print(f"{label}  {describe(_last(jobs).scores())}")
     with new_folder(folder) as draft:
-        _export(plans[0][1], recipe.model, draft)
+        if jobs := plans[0][1]:
+            _export(jobs, recipe.model, draft)
+        else:
+            copy_model(EMBEDDED, draft)
+        if judge and dry:
+            say("judge: its files are there; a dry run does not fit it")
+        elif judge:
+            add_judge(draft, judge)
 
 
 def _plan(run: Run, data: Path, stages: Path) -> list[Job]:

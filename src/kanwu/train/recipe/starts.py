@@ -1,5 +1,6 @@
 """The tagger that a stage starts from: a checkpoint, a BERT-type encoder, or a new one."""
 
+import shutil
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -30,6 +31,12 @@ def read_checkpoint(source: str) -> tuple[Tagger, Sequence[str]]:
     if tagger.token.num_embeddings != len(tokens):
         raise KanwuError(f"{path} does not go with the vocabulary beside it")
     return tagger, tokens
+
+
+def copy_model(source: Path, folder: Path) -> None:
+    """Without the files' permissions: an installed model may be read-only."""
+    for file in filter(Path.is_file, source.iterdir()):
+        shutil.copyfile(file, folder / file.name)
 
 
 def starting_point(
