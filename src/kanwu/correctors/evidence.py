@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kanwu.correctors.ngrams import BOUNDARY, ORDER, Ngrams
+from kanwu.correctors.ngrams import BOUNDARY, ORDER, Ngrams, log_probabilities
 from kanwu.correctors.suspects import LONGEST_RUN, Belief, Candidate
 from kanwu.text.likeness import readings, shape_likeness, sound_likeness
 from kanwu.text.words import NAME_TAGS, covering, words
@@ -16,7 +16,6 @@ Columns = dict[str, NDArray[np.float64]]
 _REACH = ORDER - 1
 _SNIPPET = LONGEST_RUN + 2 * _REACH
 _WORD_REACH = 6
-_CORPUS_SIZE = 7e7
 _QUOTED = re.compile(r'[“《‘"][^“《‘"”》’]{1,18}[”》’"]')
 _NOT_QUOTED = 20
 
@@ -90,14 +89,8 @@ def _fluency(spans: Sequence[tuple[str, int, int]], ngrams: Ngrams) -> Columns:
     edge = BOUNDARY * _REACH
     snippets = [f"{edge}{text}{BOUNDARY}"[start : end + 2 * _REACH] for text, start, end in spans]
     counts = ngrams.counts("".join(snippet.ljust(_SNIPPET) for snippet in snippets))
-    probability = (counts[0] + 1) / _CORPUS_SIZE
-    for n in range(1, ORDER):
-        history = np.roll(counts[n - 1], 1)
-        smoothing = 3 + 2 * history**0.6
-        probability = (counts[n] + smoothing * probability) / (history + smoothing)
-
     by_span = np.log1p(counts).reshape(ORDER, len(spans), _SNIPPET)[..., _REACH:]
-    surprise = np.log(probability).reshape(len(spans), _SNIPPET)[:, _REACH:]
+    surprise = log_probabilities(counts).reshape(len(spans), _SNIPPET)[:, _REACH:]
     position = np.arange(_SNIPPET - _REACH)
     sizes = np.array([end - start for _, start, end in spans])[:, None]
     real = position < np.array([len(snippet) - _REACH for snippet in snippets])[:, None]

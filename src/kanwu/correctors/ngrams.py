@@ -15,6 +15,7 @@ COUNT_BITS = 5
 BOUNDARY = "\n"
 """Stands before and after each sentence."""
 
+_CORPUS_SIZE = 7e7
 _GROWTH = 1.65
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _COUNTS = np.array([0, *_GROWTH ** np.arange(2**COUNT_BITS - 1)])
@@ -41,6 +42,17 @@ def place(keys: Keys, buckets: int) -> tuple[NDArray[np.int64], NDArray[np.uint1
 def count_codes(counts: NDArray[np.int64]) -> NDArray[np.uint16]:
     steps = np.round(np.log(counts) / np.log(_GROWTH))
     return np.minimum(1 + steps, 2**COUNT_BITS - 1).astype(np.uint16)
+
+
+def log_probabilities(counts: NDArray[np.float64]) -> NDArray[np.float64]:
+    """From `Ngrams.counts`: each character after those before it, interpolated over the orders."""
+    probability = (counts[0] + 1) / _CORPUS_SIZE
+    for n in range(1, ORDER):
+        history = np.roll(counts[n - 1], 1)
+        smoothing = 3 + 2 * history**0.6
+        probability = (counts[n] + smoothing * probability) / (history + smoothing)
+    logarithms: NDArray[np.float64] = np.log(probability)
+    return logarithms
 
 
 class Ngrams:
