@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
+from itertools import chain, islice
 from typing import TypeVar
 
 Job = TypeVar("Job")
@@ -27,7 +27,9 @@ def map_batches(
 ) -> Iterator[tuple[Job, Result]]:
     """Each job with its result. At most two batches a thread are read ahead."""
     jobs = iter(jobs)
-    if threads == 1:
+    first = list(islice(jobs, _LEAST_BATCH + 1))
+    jobs = chain(first, jobs)
+    if threads == 1 or len(first) <= _LEAST_BATCH:
         while batch := list(islice(jobs, _BATCH)):
             yield from zip(batch, work(batch), strict=True)
         return
