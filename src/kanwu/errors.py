@@ -1,5 +1,6 @@
 """The error that Kanwu raises on purpose."""
 
+from collections.abc import Iterable
 from importlib.util import find_spec
 
 
@@ -7,9 +8,13 @@ class KanwuError(ValueError):
     """Bad input, settings or model. The message is one line that names the cause."""
 
 
-def require_train_extra(purpose: str) -> None:
-    """Say what to install if `purpose` cannot run without the `train` extra."""
-    if not all(map(find_spec, ("accelerate", "lightgbm", "onnx", "torch", "transformers"))):
+def require_extra(extra: str, purpose: str, modules: Iterable[str]) -> None:
+    """Say what to install if `purpose` cannot run without `extra`, which brings `modules`."""
+    if not all(map(find_spec, modules)):
         raise KanwuError(
-            f'{purpose} needs the train extra: run pip install ".[train]" in the Kanwu folder'
+            f'{purpose} needs the {extra} extra: run pip install ".[{extra}]" in the Kanwu folder'
         )
+
+
+def require_train_extra(purpose: str) -> None:
+    require_extra("train", purpose, ("accelerate", "lightgbm", "onnx", "torch", "transformers"))

@@ -12,6 +12,8 @@ from kanwu.errors import KanwuError
 COMMANDS = {
     "check": "Report the errors in files, folders or standard input.",
     "fix": "Correct files, folders or standard input.",
+    "serve": "Serve a web page, LanguageTool's protocol and a JSON interface.",
+    "lsp": "Run a language server for editors.",
     "score": "Score a system's corrections against references.",
     "train": "Train a model from a recipe.",
     "adapt": "Adapt the model to your own clean text.",

@@ -1,0 +1,1 @@
+"""The HTTP server: LanguageTool's protocol, a JSON interface and the web page."""
