@@ -33,6 +33,7 @@ class Checker:
         replace: Mapping[str, str] | Iterable[object] = (),
         glossary: Iterable[str] = (),
         disable: Iterable[str] = (),
+        templates: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
         self.settings = make_settings(
             language=language,
@@ -45,6 +46,7 @@ class Checker:
             replace=replace,
             glossary=glossary,
             disable=disable,
+            templates=templates,
         )
         self._proofreader = self._load()
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from kanwu.checker.dictionary import RULES
+from kanwu.checker.dictionary import require_rules
 from kanwu.checker.settings import KEYS, Settings, make_settings, require_known
 from kanwu.checker.word_lists import read_replacements, read_words
 from kanwu.errors import KanwuError
@@ -17,7 +17,7 @@ from kanwu.formats.saving import save
 from kanwu.text.files import read_text
 
 _OWN, _PYPROJECT = "kanwu.toml", "pyproject.toml"
-_LISTS = ("allow", "glossary", "disable", "replace")
+_LISTS = ("allow", "glossary", "disable", "replace", "templates")
 
 
 class _FileKeys(msgspec.Struct, rename="kebab"):
@@ -125,7 +125,6 @@ def _config(file: Path, table: dict[str, Any]) -> Config:
         require_known("key", table, KEYS + _FileKeys.__struct_encode_fields__)
         own = msgspec.convert(table, _FileKeys)
         inline = make_settings(**{key: table[key] for key in KEYS if key in table})
-        require_known("rule", sorted(inline.disable), RULES)
         model = inline.model
         if model and (local := root / Path(model).expanduser()).is_dir():
             model = str(local)
@@ -136,7 +135,9 @@ def _config(file: Path, table: dict[str, Any]) -> Config:
             allow=inline.allow.union(*(read_words(root / name) for name in own.allow_files)),
             glossary=inline.glossary.union(*(read_words(root / n) for n in own.glossary_files)),
             replace=(*listed, *inline.replace),
+            templates=tuple(str(root / Path(name).expanduser()) for name in inline.templates),
         )
+        require_rules(settings)
     except (KanwuError, msgspec.ValidationError) as error:
         raise KanwuError(f"{file}: {error}".replace("`$.", "`")) from error
     return Config(file, settings, own.exclude)

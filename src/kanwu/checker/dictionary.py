@@ -2,23 +2,38 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from itertools import accumulate
 
 from rapidfuzz.distance import Postfix, Prefix
 
 from kanwu.checker.settings import Settings, require_known
 from kanwu.correctors import glossary, messages, punctuation, replacer
+from kanwu.correctors.redundancy import templates
 from kanwu.correctors.search import Search
+from kanwu.errors import KanwuError
 from kanwu.text.edit import Edit, merge_edits
 from kanwu.text.sentences import Span
 from kanwu.text.spans import untouchable
 
-RULES = (*messages.RULES, *punctuation.RULES, glossary.RULE, replacer.RULE)
+RULES = (*messages.RULES, *punctuation.RULES, glossary.RULE, replacer.RULE, templates.ALL)
+"""Every id but those of single templates."""
+
+
+def require_rules(settings: Settings) -> None:
+    """Raise an error if `disable` names a rule that there is not."""
+    named = {rule for rule in settings.disable if rule.startswith(templates.PREFIX)}
+    require_known("rule", sorted(settings.disable - named), RULES)
+    if named:
+        known = [each.rule for each in templates.load_templates(settings.templates)]
+        for rule in sorted(named.difference(known)):
+            (nearest,) = get_close_matches(rule, known, 1, 0)
+            raise KanwuError(f"unknown rule {rule!r}; the nearest is {nearest}")
 
 
 class Dictionary:
     def __init__(self, settings: Settings) -> None:
-        require_known("rule", sorted(settings.disable), RULES)
+        require_rules(settings)
         replacing, comparing = (
             rule not in settings.disable for rule in (replacer.RULE, glossary.RULE)
         )

@@ -9,6 +9,7 @@ from kanwu.checker.dictionary import Dictionary, clear_of
 from kanwu.checker.guards import guarded
 from kanwu.checker.sentence import Sentence, split_at_breaks
 from kanwu.checker.settings import Settings
+from kanwu.checker.wording import Wording
 from kanwu.correctors import punctuation
 from kanwu.correctors.loading import load_model
 from kanwu.text.edit import Edit, Level, merge_edits
@@ -23,6 +24,7 @@ class Proofreader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._dictionary = Dictionary(settings)
+        self._wording = Wording(settings)
         self._model = load_model(settings.model)
         self._threads = settings.threads or default_threads()
 
@@ -55,23 +57,26 @@ class Proofreader:
         threshold = getattr(self._model.thresholds, level)
         edits: list[list[Edit]] = [[] for _ in jobs]
         for (i, sentence), changes in zip(chinese.items(), proposed, strict=True):
+            edits[i], matched = self._wording.repairs(sentence, level, self._dictionary.protected)
             if sure := [change for change in changes if change.confidence >= threshold]:
                 # An allowed word may be wrapped over two lines, or be in the other script.
                 kept = map(self._dictionary.protected, (sentence.written, sentence.reading))
-                is_clear = clear_of(chain.from_iterable(kept))
+                is_clear = clear_of(chain(matched, *kept))
                 made = (sentence.edit(change) for change in sure if is_clear(*change[:2]))
-                edits[i] = list(filter(None, made))
+                edits[i] = merge_edits(edits[i], filter(None, made))
         return edits
 
     def _combine(self, text: str, found: list[Edit], level: Level) -> list[Edit]:
-        """The user's dictionary has the last word, then the model, then the punctuation rules."""
+        """The user's dictionary has the last word, then templates, the model and punctuation."""
         only, disabled = self._settings.only, self._settings.disable
 
         def wanted(edits: Iterable[Edit]) -> list[Edit]:
             return [e for e in edits if e.rule not in disabled and (not only or e.kind in only)]
 
         threshold = getattr(self._model.thresholds, level)
-        sure = (edit for edit in guarded(text, found) if edit.confidence >= threshold)
+        repairs = [edit for edit in found if edit.kind == "redundancy"]
+        guesses = guarded(text, [edit for edit in found if edit.kind != "redundancy"])
+        sure = merge_edits(repairs, (edit for edit in guesses if edit.confidence >= threshold))
         parts = chain.from_iterable(map(split_at_breaks, sure))
         edits = merge_edits(wanted(parts), wanted(punctuation.find(text, level, disabled)))
         if edits:

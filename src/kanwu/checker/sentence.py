@@ -12,7 +12,7 @@ from kanwu.text.edit import Edit
 from kanwu.text.sentences import Passage
 from kanwu.text.tokens import tokenise
 
-_SCRIPT_REACH = 200
+SCRIPT_REACH = 200
 """A short sentence may look the same in both scripts, so its surroundings decide."""
 
 
@@ -39,7 +39,7 @@ class Sentence:
             or any(unicodedata.category(char) == "Mn" for char in text[first : last + 1])
         ):
             return None
-        around = text[max(first - _SCRIPT_REACH, 0) : last + _SCRIPT_REACH]
+        around = text[max(first - SCRIPT_REACH, 0) : last + SCRIPT_REACH]
         traditional = script.is_traditional(self.written, around)
         new = self._traditional(change, around) if traditional else change.replacement
         old = self.written[start:end]

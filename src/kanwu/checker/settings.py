@@ -26,6 +26,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     replace: tuple[Replacement, ...] = ()
     glossary: frozenset[str] = frozenset()
     disable: frozenset[str] = frozenset()
+    templates: tuple[str, ...] = ()
 
 
 KEYS = Settings.__struct_fields__
@@ -59,6 +60,9 @@ def _plain(key: str, value: object) -> object:
         require_known(key, [value], get_args(_CHOICES[key]))
     elif key == "model" and isinstance(value, os.PathLike):
         return os.fspath(value)
+    elif key == "templates":
+        files = [value] if isinstance(value, os.PathLike) else _items(key, value)
+        return _words(key, [os.fspath(f) if isinstance(f, os.PathLike) else f for f in files])
     elif key == "replace":
         return _replacements(value)
     elif key == "only":

@@ -15,6 +15,8 @@ COMMANDS = {
     "serve": "Serve a web page, LanguageTool's protocol and a JSON interface.",
     "lsp": "Run a language server for editors.",
     "score": "Score a system's corrections against references.",
+    "vote": "Combine several systems' corrections by voting on each edit.",
+    "templates": "Propose redundancy templates from corrected pairs or questions.",
     "train": "Train a model from a recipe.",
     "adapt": "Adapt the model to your own clean text.",
     "noise": "Plant errors in clean text to make training pairs.",

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter, validators
@@ -30,6 +31,9 @@ class Options:
     disable: Annotated[tuple[str, ...], Parameter(show_default=False)] = ()
     "Ids of rules to switch off, with commas between them."
 
+    templates: Annotated[tuple[Path, ...], Parameter(show_default=False)] = ()
+    "A file of your own redundancy templates. May be repeated."
+
     model: str | None = None
     "A model folder or a hub name, in place of the embedded model."
 
@@ -39,7 +43,7 @@ class Options:
     def given(self) -> dict[str, Any]:
         """The flags that were given, as keywords for `Checker`."""
         return {
-            name: _split(value) if isinstance(value, tuple) else value
+            name: _listed(value) if isinstance(value, tuple) else value
             for name, value in asdict(self).items()
             if value
         }
@@ -49,5 +53,7 @@ NO_OPTIONS = Options()
 """The default of a command's `options` parameter."""
 
 
-def _split(values: tuple[str, ...]) -> tuple[str, ...]:
+def _listed(values: tuple[Any, ...]) -> tuple[str, ...]:
+    if isinstance(values[0], Path):  # A file's name may have a comma in it.
+        return tuple(map(str, values))
     return tuple(filter(None, map(str.strip, re.split("[,，]", ",".join(values)))))

@@ -21,10 +21,12 @@ from kanwu.correctors.manifest import (
     GlobalAttentionSpec,
     MaskedLmSpec,
     TaggerSpec,
+    VoteSpec,
     read_manifest,
 )
 from kanwu.correctors.masked_lm import MaskedLmCorrector
 from kanwu.correctors.tagger import TaggerCorrector
+from kanwu.correctors.vote import VoteCorrector, Voter
 from kanwu.errors import KanwuError, require_train_extra
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -65,7 +67,7 @@ def _stamp(folder: Path) -> str:
 
 
 @lru_cache(maxsize=2)
-def _open(folder: Path, stamp: str) -> Model:
+def _open(folder: Path, stamp: str, within: tuple[Path, ...] = ()) -> Model:
     spec = read_manifest(folder).corrector
     match spec:
         case TaggerSpec():
@@ -74,7 +76,22 @@ def _open(folder: Path, stamp: str) -> Model:
             corrector = MaskedLmCorrector(folder, spec)
         case GlobalAttentionSpec():
             corrector = GlobalAttentionCorrector(folder, spec)
+        case VoteSpec():
+            return _open_vote(folder, spec, within)
     return Model(corrector, spec.thresholds)
+
+
+def _open_vote(folder: Path, spec: VoteSpec, within: tuple[Path, ...]) -> Model:
+    """`within` are the votes that this one is a member of."""
+    if folder in within:
+        raise KanwuError(f"the vote in {folder} is a member of itself")
+    models = {}
+    for name in dict.fromkeys(member.model for member in spec.members):
+        beside = folder / Path(name or "").expanduser()
+        own = model_folder(str(beside) if name and (beside.exists() or name[0] == ".") else name)
+        models[name] = _open(own, _stamp(own), (*within, folder))
+    vote = VoteCorrector([Voter(each, *models[each.model]) for each in spec.members], spec.rule)
+    return Model(vote, vote.thresholds)
 
 
 def _converted(source: str, stamp: str) -> Path:

@@ -6,6 +6,8 @@ from typing import Annotated
 import msgspec
 
 from kanwu.errors import KanwuError
+from kanwu.text.ballot import Rule
+from kanwu.text.edit import Level, Writer
 from kanwu.text.tokens import Vocabulary
 
 EMBEDDED = Path(__file__).parents[1] / "model"
@@ -64,7 +66,27 @@ class GlobalAttentionSpec(CorrectorSpec, frozen=True, kw_only=True, tag="global-
     thresholds: ByLevel = ByLevel(cautious=0.95, balanced=0.7, thorough=0.0)
 
 
-AnySpec = TaggerSpec | MaskedLmSpec | GlobalAttentionSpec
+class Member(Part, frozen=True):
+    model: str | None = None
+    """A folder, relative to this one, or a hub name. None is the embedded model."""
+    level: Level | None = None
+    writer: Writer | None = None
+    """In place of the caller's, as is `level`."""
+
+
+class VoteSpec(Part, frozen=True, tag="vote"):
+    """An edit-level vote over other models, each with its own thresholds."""
+
+    members: Annotated[tuple[Member, ...], msgspec.Meta(min_length=2)]
+    rule: Rule | None = None
+    """By default, a majority."""
+
+    def __post_init__(self) -> None:
+        if self.rule and self.rule.systems != len(self.members):
+            raise ValueError(f"the rule is for {self.rule.systems} members")
+
+
+AnySpec = TaggerSpec | MaskedLmSpec | GlobalAttentionSpec | VoteSpec
 
 
 class Manifest(Part, frozen=True):

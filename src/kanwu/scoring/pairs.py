@@ -45,6 +45,16 @@ def read_pairs(path: Path) -> list[Pair]:
     return pairs
 
 
+def read_sources(path: Path) -> list[Pair]:
+    """A data set, or else one sentence a line with no targets."""
+    lines = read_lines(path)
+    while lines and not lines[-1].strip():
+        lines.pop()
+    if _is_json(lines) or _is_tabbed(lines):
+        return read_pairs(path)
+    return [Pair(line, ()) for line in lines]
+
+
 def same_length(pairs: Iterable[Pair]) -> list[Pair]:
     """What spelling sets are scored on: the pairs and targets that keep their source's length."""
     return [
@@ -62,7 +72,7 @@ def read_outputs(path: Path, sources: Sequence[str], first: int | None = None) -
     lines = read_lines(path)
     if _is_json(lines):
         rows = list(_json_rows(path, lines, _Output))
-    elif all("\t" in line.strip() for line in lines if line.strip()):
+    elif _is_tabbed(lines):
         rows = [_Output("".join(row.targets[:1]), row.source) for row in _tab_rows(path, lines)]
     else:
         while len(lines) > len(sources) and not lines[-1].strip():
@@ -95,6 +105,10 @@ def _by_source(path: Path, rows: list[_Output], sources: Sequence[str]) -> Itera
 def squeeze(text: str) -> str:
     """`text` without whitespace."""
     return "".join(text.split())
+
+
+def _is_tabbed(lines: list[str]) -> bool:
+    return all("\t" in line.strip() for line in lines if line.strip())
 
 
 def _is_json(lines: list[str]) -> bool:

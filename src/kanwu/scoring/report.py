@@ -55,7 +55,7 @@ def report(triples: Sequence[Triple]) -> Report:
         raise KanwuError("no sentence is left to score")
     triples = [(s.strip(), [t.strip() for t in targets], o.strip()) for s, targets, o in triples]
     for source, targets, output in triples:
-        _require_sentences(source, [*targets, output])
+        require_alignable(source, [*targets, output])
     by_position = all(len(t) == len(source) for source, targets, _ in triples for t in targets)
     aligned = score(triples)
     scores = score(triples, by_position=True) if by_position else aligned
@@ -103,11 +103,11 @@ def _proposed(block: Block, output: Block | str) -> Annotations:
             f"the M2 references are not split into single characters at {block.source[:20]!r}:"
             " give the output as M2 with the same tokens"
         )
-    _require_sentences(block.source, [output])
+    require_alignable(block.source, [output])
     return annotate(block.source, [output])
 
 
-def _require_sentences(source: str, versions: Sequence[str]) -> None:
+def require_alignable(source: str, versions: Sequence[str]) -> None:
     """Refuse what would take too long to align."""
     for version in versions:
         shorter, longer = sorted((len(source), len(version)))

@@ -1,0 +1,1 @@
+"""Redundant wording and blended constructions, found by templates."""

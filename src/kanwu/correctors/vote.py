@@ -1,0 +1,57 @@
+"""Corrects by a vote over other correctors."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from kanwu.correctors.corrector import Change, Corrector
+from kanwu.correctors.manifest import ByLevel, Member
+from kanwu.text.ballot import Proposal, Rule, Thresholds, elect, tally
+from kanwu.text.edit import Level, Writer
+
+
+class Voter(NamedTuple):
+    member: Member
+    corrector: Corrector
+    thresholds: ByLevel
+
+    def threshold(self, level: Level) -> float:
+        least: float = getattr(self.thresholds, self.member.level or level)
+        return least
+
+    def votes(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
+        """The changes that this member would make by itself."""
+        manner = self.member.level or level, self.member.writer or writer
+        least = self.threshold(level)
+        proposed = self.corrector.propose(readings, *manner)
+        return [[each for each in changes if each.confidence >= least] for changes in proposed]
+
+
+class VoteCorrector:
+    def __init__(self, voters: Sequence[Voter], rule: Rule | None) -> None:
+        self._voters = voters
+        self._rule = rule or Thresholds(systems=len(voters))
+        levels: tuple[Level, ...] = ("cautious", "balanced", "thorough")
+        self.thresholds = ByLevel(**{at: min(v.threshold(at) for v in voters) for at in levels})
+        """Every elected edit passes these, until the guards lower its confidence."""
+
+    def propose(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
+        votes = [voter.votes(readings, level, writer) for voter in self._voters]
+        return [
+            self._elected(reading, made) for reading, *made in zip(readings, *votes, strict=True)
+        ]
+
+    def _elected(self, reading: str, made: Sequence[list[Change]]) -> list[Change]:
+        proposals = [
+            [Proposal(c.start, c.end, tuple(c.replacement)) for c in each] for each in made
+        ]
+        changes = []
+        for (start, end, tokens), _, voters in elect(tally(tuple(reading), proposals), self._rule):
+            confidence = fmean(_nearest(made[voter], start).confidence for voter in voters)
+            changes.append(Change(start, end, "".join(tokens), confidence))
+        return changes
+
+
+def _nearest(changes: list[Change], start: int) -> Change:
+    """The change that an elected edit came from. Tallying may have trimmed it or moved it left."""
+    return next(change for change in changes if change.end > start or change.start >= start)
