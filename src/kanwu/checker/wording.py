@@ -54,7 +54,7 @@ class Wording:
         for template, match in self._finder(level == "thorough" or self._learner).matches(reading):
             if _overlap(match.runs, found.matched):
                 continue
-            spans = choose(reading, match)
+            spans = choose(reading, template, match)
             if spans and not _overlap(spans, kept(sentence.written) + kept(reading)):
                 found.matched.extend(match.runs)
                 found.edits.extend(_edits(sentence, template, match, spans))

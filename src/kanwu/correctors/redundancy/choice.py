@@ -1,27 +1,33 @@
 """Chooses a match's repair, or none, with the character n-gram model."""
 
 from functools import cache
+from math import inf
 
 from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.manifest import EMBEDDED
 from kanwu.correctors.ngrams import BOUNDARY, ORDER, Ngrams, log_probabilities
 from kanwu.correctors.redundancy.patterns import Match
+from kanwu.correctors.redundancy.templates import Template
 from kanwu.text.sentences import Span
 
 _PREFERENCE = 8.0
 """In nats: how much better the other repair must read than the template's own."""
-_LEAST_GAIN = -12.0
+_LEAST_GAINS = {"balanced": -20.0, "thorough": -12.0}
 """Below this, the wording is established usage, or its repair would not read."""
 _NO_CONTEXT = "\0" * (ORDER - 1)
 
 
-def choose(reading: str, match: Match) -> list[Span]:
-    """The spans to delete; none if the sentence is best left as it is."""
+def choose(reading: str, template: Template, match: Match) -> list[Span]:
+    """The spans to delete; none if the sentence is best left as it is.
+
+    A user's own template is never overruled: only its repair is chosen.
+    """
+    least = -inf if template.own else _LEAST_GAINS[template.level]
     gains = [(_gain(reading, repair), repair) for repair in match.repairs]
     ranked = [
         (gain - rank * _PREFERENCE, repair)
         for rank, (gain, repair) in enumerate(gains)
-        if gain >= _LEAST_GAIN
+        if gain >= least
     ]
     return max(ranked)[1] if ranked else []
 

@@ -13,6 +13,7 @@ from kanwu.correctors.redundancy.patterns import LONGEST_GAP, STOPS, Pattern
 from kanwu.correctors.redundancy.templates import Template, as_reading, word_joints
 from kanwu.text.chars import HAN, HAN_RUN
 from kanwu.text.likeness import readings
+from kanwu.text.script import simplify
 from kanwu.text.sentences import Span
 
 _LONGEST_PART = 6
@@ -68,13 +69,13 @@ def from_pair(source: str, target: str) -> Sighting | None:
 
 def from_question(question: str) -> Sighting | None:
     """From “大约……左右是病句吗”, or the same question about a phrase or a whole sentence."""
-    asked = len(question) <= _LONGEST_SENTENCE and _QUESTION.fullmatch(question.strip())
+    asked = len(question) <= _LONGEST_SENTENCE and _QUESTION.fullmatch(simplify(question.strip()))
     if not asked:
         return None
     phrase = re.sub("[”」][“「]", "、", asked[1]).translate(_NO_QUOTES).strip()
     if len(phrase) <= 3 * _LONGEST_PART and (named := _TWO_WORDS.fullmatch(phrase)):
-        left, right = map(as_reading, named.groups())
-        return Sighting(f"{left}三天{right}", {f"{{{left}}}…[{right}]": phrase}, certain=True)
+        left, right = named.groups()
+        return Sighting(f"{left}……{right}", {f"{{{left}}}…[{right}]": phrase}, certain=True)
     reading = as_reading(phrase)
     joints, patterns = word_joints(reading), {}
     for clause in _CLAUSE.finditer(reading):

@@ -16,7 +16,7 @@ Classes = Mapping[str, tuple[str, ...]]
 """Lists of words by name."""
 
 LONGEST_GAP = 30
-_MOST_GAPS = 2
+_MOST_GAPS = 3
 _MOST_SLOTS = 16
 _MOST_OPTIONAL = 6
 

@@ -33,6 +33,8 @@ class Template(NamedTuple):
     pattern: Pattern
     reason: str
     example: str = ""
+    own: bool = False
+    """Whether it is from a user's file."""
 
     @property
     def rule(self) -> str:
@@ -52,7 +54,7 @@ class Template(NamedTuple):
                     yield match
 
     def line(self) -> str:
-        return "\t".join([*self[:3], self.pattern.text, *self[4:]])
+        return "\t".join([*self[:3], self.pattern.text, self.reason, self.example])
 
 
 def word_joints(reading: str) -> set[int]:
@@ -79,15 +81,15 @@ def load_templates(files: Iterable[str | Path], *, built_in: bool = True) -> lis
 
 def read_templates(path: Path) -> list[Template]:
     """A user's file, which may use the built-in word lists. Its examples are tried."""
-    return _read(path, _built_in()[1], try_examples=True)[0]
+    return _read(path, _built_in()[1], own=True)[0]
 
 
 @cache
 def _built_in() -> tuple[list[Template], Classes]:
-    return _read(BUILT_IN, {}, try_examples=False)
+    return _read(BUILT_IN, {}, own=False)
 
 
-def _read(path: Path, known: Classes, *, try_examples: bool) -> tuple[list[Template], Classes]:
+def _read(path: Path, known: Classes, *, own: bool) -> tuple[list[Template], Classes]:
     classes, by_id = dict(known), {}
     for number, line in enumerate(read_lines(path), 1):
         cells = tab_cells(line)
@@ -97,11 +99,10 @@ def _read(path: Path, known: Classes, *, try_examples: bool) -> tuple[list[Templ
             if defined := _CLASS.fullmatch(normalised(cells[0])):
                 classes[defined[1]] = word_list(defined[2], classes)
                 continue
-            template = _template(cells if len(cells) > 1 else line.split(), classes)
+            template = _template(cells if len(cells) > 1 else line.split(), classes, own)
             if template.id in by_id:
                 raise KanwuError(f"the id {template.id} is used twice")
-            example = try_examples and template.example
-            if example and not any(template.matches(as_reading(example))):
+            if own and template.example and not any(template.matches(as_reading(template.example))):
                 raise KanwuError("the pattern does not match whole words of its example")
             by_id[template.id] = template
         except KanwuError as error:
@@ -109,14 +110,15 @@ def _read(path: Path, known: Classes, *, try_examples: bool) -> tuple[list[Templ
     return list(by_id.values()), classes
 
 
-def _template(cells: list[str], classes: Classes) -> Template:
-    if not len(FIELDS) - 1 <= len(cells) <= len(FIELDS):
-        raise KanwuError(f"expected {', '.join(FIELDS)}, with tabs between them")
-    name, level, fault, pattern, *texts = cells
+def _template(cells: list[str], classes: Classes, own: bool) -> Template:
+    if len(cells) < len(FIELDS) - 1 or cells[0].lower() in FIELDS:
+        raise KanwuError(f"expected {', '.join(FIELDS)}, in that order, with tabs between them")
+    name, level, fault, pattern, reason, example, *_ = *cells, ""
     for (field, choices), value in zip(_CHOICES.items(), (level, fault), strict=True):
         if value.lower() not in choices:
             raise KanwuError(f"the {field} must be {' or '.join(choices)}, not {value!r}")
     if not _ID.fullmatch(name):
         raise KanwuError(f"an id has only letters, digits, dots and hyphens, unlike {name!r}")
     name = name.removeprefix(PREFIX)
-    return Template(name, level.lower(), fault.lower(), Pattern(pattern, classes), *texts)
+    parsed = Pattern(pattern, classes)
+    return Template(name, level.lower(), fault.lower(), parsed, reason, example, own)
