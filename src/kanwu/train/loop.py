@@ -1,6 +1,7 @@
 """The one training loop. What is particular to a network is in its `Objective`."""
 
 import math
+import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -23,6 +24,11 @@ from kanwu.errors import KanwuError
 from kanwu.train.progress import progress_bar, say
 from kanwu.train.scores import Score, describe
 from kanwu.train.settings import Training
+
+# On a CPU, torch keeps a kernel for each shape that it meets. No two batches have the same shape,
+# so those caches would only grow, by gigabytes.
+os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
 
 Draw = Callable[[Random, int], Any]
 """Makes a batch of about so many tokens, from nothing but the `Random` that it is given."""
