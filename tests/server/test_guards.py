@@ -37,6 +37,13 @@ def test_size_limits(start):
     assert client.get("/v2/maxtextlength").text == "10"
 
 
+def test_too_many_matches_are_cut_and_the_answer_says_so(start):
+    client = start(limits=Limits(matches=2))
+    for count in (2, 3):
+        answer = client.post("/v2/check", data=FORM | {"text": "你好,世界。" * count}).json()
+        assert (len(answer["matches"]), answer["warnings"]["incompleteResults"]) == (2, count > 2)
+
+
 def test_a_full_queue_refuses_and_recovers(start, model):
     client = start(limits=Limits(requests=1))
     with ThreadPoolExecutor() as pool:

@@ -1,9 +1,12 @@
 import json
+from urllib.parse import urlencode
 
 import language_tool_python
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+
+from kanwu.server.forms import fields
 
 TEXT = "😀他很建康。\r\n我去图书看书,很高心。"
 FIXED = "😀他很健康。\r\n我去图书馆看书，很高兴。"
@@ -85,6 +88,12 @@ def test_matches_make_the_edits_of_the_json_interface(client, text):
         context = match["context"]
         marked = cut(text, match["offset"], match["length"])
         assert marked == cut(context["text"], context["offset"], context["length"])
+
+
+@given(st.dictionaries(st.text(), st.text(max_size=3), max_size=2), st.sampled_from([1, 9000]))
+def test_a_form_is_read_back_as_it_was_written(form, repeats):
+    form = {name: [value * repeats] for name, value in form.items()}
+    assert fields(urlencode(form, doseq=True).encode()) == form
 
 
 def test_an_insertion_has_something_to_underline(client):

@@ -72,7 +72,7 @@ class SharedCorrector:
         return [list(known[key]) for key in keys]
 
 
-_shared: Callable[[Corrector, int], SharedCorrector] = lru_cache(maxsize=2)(SharedCorrector)
+_shared: Callable[..., SharedCorrector] = lru_cache(maxsize=2)(SharedCorrector)
 
 
 class _Call(NamedTuple):

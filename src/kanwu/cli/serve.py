@@ -47,7 +47,6 @@ def serve(
     with running.listen(host, port, access) as listener:
         service = Service(settings, access, Limits())
         server = running.make_server(service)
-        running.stop_gently(server)
         service.checker().warm_up()
         tell(f"Kanwu is at {running.address_of(listener)}")
-        server.run([listener])
+        running.run(server, listener)

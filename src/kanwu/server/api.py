@@ -1,6 +1,8 @@
 """Kanwu's own interface. The descriptions here are those of the OpenAPI page."""
 
-from dataclasses import asdict
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
+from threading import Lock
 from typing import Annotated, Literal, TypeVar
 
 import msgspec
@@ -11,7 +13,8 @@ from kanwu import formats
 from kanwu.checker.editing import read_buffer, word_to_allow
 from kanwu.errors import KanwuError
 from kanwu.formats.document import Document, Finding
-from kanwu.server.calls import Call, fields, json_response
+from kanwu.server.calls import Call, json_response
+from kanwu.server.forms import fields
 from kanwu.text.edit import Edit, Kind, Level, Writer, apply_edits
 
 _Words = Annotated[tuple[Annotated[str, Meta(max_length=100)], ...], Meta(max_length=10_000)]
@@ -44,17 +47,10 @@ class FileToFix(File, kw_only=True):
     accept: Annotated[bool, Meta(description="Change a Word file without tracking.")] = False
 
 
-class Suggestion(Struct):
+@dataclass(frozen=True)
+class Suggestion(Edit):
     """Replace `original`, from `start` to `end` in code points, with `replacement`."""
 
-    start: int
-    end: int
-    original: str
-    replacement: str
-    kind: Kind
-    confidence: float
-    rule: str
-    message: str
     word: Annotated[str | None, Meta(description="Allowing this word silences the edit.")]
     obstacle: Annotated[str | None, Meta(description="Why the edit cannot be made, if so.")]
 
@@ -80,16 +76,15 @@ class Fixed(Struct):
 
 def check(call: Call) -> Response:
     """Find the errors in a text."""
-    given = msgspec.json.decode(call.body, type=Text)
-    document, level = read_buffer(given.text, given.format), _level(call, given, "balanced")
+    given, document = _posted(call)
+    level = _level(call, given, "balanced")
     findings = _findings(call, document, given, level)
     return json_response(Checked([_suggest(document, f, f.in_source) for f in findings], level))
 
 
 def fix(call: Call) -> Response:
     """Correct a text. The default level is cautious."""
-    given = msgspec.json.decode(call.body, type=Text)
-    document = read_buffer(given.text, given.format)
+    given, document = _posted(call)
     findings = _findings(call, document, given, _level(call, given, "cautious"))
     edits = (finding.in_source for finding in findings if not finding.obstacle)
     return json_response(Fixed(apply_edits(given.text, edits)))
@@ -120,13 +115,22 @@ def fix_file(call: Call) -> Response:
 
 _File = TypeVar("_File", bound=File)
 _LISTS = ("only", "allow", "disable", "field", "skip")
+_PDFIUM = Lock()
+"""The library that reads PDF may crash if two threads are in it at once."""
+
+
+def _posted(call: Call) -> tuple[Text, Document]:
+    given = msgspec.json.decode(call.body, type=Text)
+    return given, read_buffer(call.admit(given.text), given.format)
 
 
 def _upload(call: Call, shape: type[_File]) -> tuple[_File, Document]:
     query = {key: each if key in _LISTS else each[-1] for key, each in fields(call.query).items()}
     given = msgspec.convert(query, shape, strict=False)
+    is_pdf = call.body.startswith(b"%PDF-") or formats.format_of(given.name) == "pdf"
     try:
-        return given, formats.read(call.body, given.name, fields=given.field)
+        with _PDFIUM if is_pdf else nullcontext():
+            return given, formats.read(call.body, given.name, fields=given.field)
     except KanwuError as error:
         raise KanwuError(f"{given.name}: {error}") from error
 

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any
-from urllib.parse import parse_qs
 
 import msgspec
 from starlette.exceptions import HTTPException
@@ -20,9 +19,9 @@ from kanwu.checker.settings import Settings
 from kanwu.checker.sharing import SharingChecker
 from kanwu.errors import KanwuError
 from kanwu.server.access import Access, key_in
+from kanwu.server.forms import fields
 from kanwu.text.edit import Edit
 
-_MOST_FIELDS = 20_000
 _LOOK_UP_EVERY = 0.2
 """Seconds between looks at whether a waiting client is still there."""
 
@@ -31,6 +30,8 @@ _LOOK_UP_EVERY = 0.2
 class Limits:
     body_bytes: int = 32 << 20
     characters: int = 1_000_000
+    matches: int = 10_000
+    """In an answer of LanguageTool's protocol, where each repeats its sentence."""
     requests: int = 128
     """Being read, waiting or being checked."""
     upload_seconds: float = 60
@@ -50,11 +51,14 @@ class Call:
         """The parameters of the query and the body together."""
         return {name: values[-1] for name, values in fields(self.query + b"&" + self.body).items()}
 
-    def check(self, text: str, **options: object) -> list[Edit]:
-        """`options`, which must be hashable, go on top of the server's settings as flags do."""
+    def admit(self, text: str) -> str:
         if len(text) > self.limits.characters:
             raise HTTPException(413, f"the text is over {self.limits.characters:,} characters long")
-        (edits,) = self._checker(**options).check_many([text], progress=self._go_on)
+        return text
+
+    def check(self, text: str, **options: object) -> list[Edit]:
+        """`options`, which must be hashable, go on top of the server's settings as flags do."""
+        (edits,) = self._checker(**options).check_many([self.admit(text)], progress=self._go_on)
         return edits
 
     def _go_on(self, _: int) -> None:
@@ -129,13 +133,6 @@ class Service:
             frames = "".join(traceback.format_tb(error.__traceback__))
             logging.getLogger("kanwu").error("%s in a request:\n%s", type(error).__name__, frames)
             raise HTTPException(500, "the check failed; see the server's log") from None
-
-
-def fields(encoded: bytes) -> dict[str, list[str]]:
-    """The values of each name in a query or a form."""
-    if encoded.count(b"&") >= _MOST_FIELDS:
-        raise HTTPException(413, f"the request has over {_MOST_FIELDS:,} parameters")
-    return parse_qs(encoded.decode(), keep_blank_values=True, errors="strict")
 
 
 def json_response(value: object) -> Response:

@@ -45,13 +45,14 @@ def check(call: Call) -> Response:
     if level == "picky":
         edits = call.check(text, disable=disable, level="thorough")
     starts = {edit.start for edit in usual}
-    found = ((edit, edit.start not in starts) for edit in edits if is_enabled(edit))
+    found = [(edit, edit.start not in starts) for edit in edits if is_enabled(edit)]
+    most = call.limits.matches
     return json_response(
         {
             "software": _SOFTWARE,
-            "warnings": {"incompleteResults": False},
+            "warnings": {"incompleteResults": len(found) > most},
             "language": language,
-            "matches": list(matches(document, found)),
+            "matches": list(matches(document, found[:most])),
         }
     )
 

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import sys
 
 import uvicorn
 
@@ -50,6 +51,10 @@ def make_server(service: Service) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def stop_gently(server: uvicorn.Server) -> None:
-    """Make SIGTERM a clean exit. uvicorn finishes its requests and then sends the signal again."""
+def run(server: uvicorn.Server, listener: socket.socket) -> None:
+    """Serve until a signal comes, as the process's main task."""
+    # uvicorn finishes its requests and then sends the signal again, which is to be a clean exit.
     signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
+    # A small request takes the interpreter from a huge one many times, and waits this long for it.
+    sys.setswitchinterval(0.001)
+    server.run([listener])

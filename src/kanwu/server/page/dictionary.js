@@ -15,7 +15,11 @@ export function setUpDictionary(changed) {
   function draw() {
     const items = words().map((word) => {
       const onclick = () => update(removeWord, word);
-      return element("li", {}, element("button", { ariaLabel: say("remove", word), onclick }, word));
+      return element(
+        "li",
+        {},
+        element("button", { ariaLabel: say("remove", word), onclick }, word),
+      );
     });
     byId("words").replaceChildren(...items);
   }

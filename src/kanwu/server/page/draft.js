@@ -29,7 +29,9 @@ export function withText(draft, text, caret) {
 /** Makes sorted changes. Suggestions move with their text, and those that a change hits go. */
 export function withChanges(draft, changes) {
   const head = changes
-    .map((change, i) => draft.text.slice(changes[i - 1]?.end ?? 0, change.start) + change.replacement)
+    .map(
+      (change, i) => draft.text.slice(changes[i - 1]?.end ?? 0, change.start) + change.replacement,
+    )
     .join("");
   const text = head + draft.text.slice(changes.at(-1).end);
   const [edits, ignored] = [draft.edits, draft.ignored].map((each) => moved(each, changes));

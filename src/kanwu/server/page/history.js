@@ -18,7 +18,8 @@ export class History {
     this.#future = [];
     this.#lastTyped = -Infinity;
     let size = this.#past.reduce((sum, step) => sum + step.draft.text.length, 0);
-    while (size > MOST_CHARACTERS && this.#past.length > 1) size -= this.#past.shift().draft.text.length;
+    while (size > MOST_CHARACTERS && this.#past.length > 1)
+      size -= this.#past.shift().draft.text.length;
   }
 
   /** A run of typing is one step, and so is all of one composition. */

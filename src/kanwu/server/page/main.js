@@ -67,7 +67,11 @@ function toast(message) {
 
 // Checking
 
-const options = () => ({ level, writer: byId("learner").checked ? "learner" : null, allow: words() });
+const options = () => ({
+  level,
+  writer: byId("learner").checked ? "learner" : null,
+  allow: words(),
+});
 
 /** Shows a draft and checks it, giving up any check that is under way. */
 function show(draft, pause = 0) {
@@ -86,9 +90,12 @@ async function check(signal) {
   if (signal.aborted) return;
   const { file, draft } = work;
   try {
-    const answer = await (file ? checkFile(file, options(), signal) : checkText(draft.text, options(), signal));
+    const answer = await (file
+      ? checkFile(file, options(), signal)
+      : checkText(draft.text, options(), signal));
     if (signal.aborted) return;
-    if (file) file.manner = !answer.writable ? "readOnly" : answer.tracks_changes ? "tracked" : "direct";
+    if (file)
+      file.manner = !answer.writable ? "readOnly" : answer.tracks_changes ? "tracked" : "direct";
     // The server's prose has U+FFFC for code and pictures.
     const text = file ? answer.text.replaceAll("\ufffc", "□") : draft.text;
     const open = draft.edits[active] && identity(draft.edits[active]);
@@ -146,7 +153,7 @@ const decision = (decide) => (event) => {
   const [after, effect] = decide(before, edit);
   work.history.record(before, effect);
   show(after);
-  if (!event.pointerType && after.edits.length) openCard(index % after.edits.length, true);
+  if (event.detail === 0 && after.edits.length) openCard(index % after.edits.length, true);
   else if (event.pointerType !== "touch") leaveCard(index);
 };
 
@@ -155,7 +162,10 @@ byId("ignore").onclick = decision((draft, edit) => [withIgnored(draft, edit)]);
 byId("allow").onclick = decision((draft, { word }) => {
   addWord(word);
   const edits = draft.edits.filter((edit) => edit.word !== word);
-  return [{ ...draft, edits }, { undo: () => removeWord(word), redo: () => addWord(word) }];
+  return [
+    { ...draft, edits },
+    { undo: () => removeWord(word), redo: () => addWord(word) },
+  ];
 });
 
 document.onclick = ({ target, clientX, clientY }) => {
@@ -171,13 +181,15 @@ window.onresize = () => drawCard(work.draft, active);
 
 function undo(redo) {
   if (!composing) show(redo ? work.history.redo(work.draft) : work.history.undo(work.draft));
-  if (document.activeElement === document.body || card.contains(document.activeElement)) leaveCard(0);
+  if (document.activeElement === document.body || card.contains(document.activeElement))
+    leaveCard(0);
 }
 
 area.oninput = ({ inputType = "" }) => {
   if (inputType.startsWith("insertFrom")) typed.history.record(typed.draft);
   else typed.history.recordTyping(typed.draft, composing);
-  if (area.value !== typed.draft.text) show(withText(typed.draft, area.value, area.selectionEnd), PAUSE);
+  if (area.value !== typed.draft.text)
+    show(withText(typed.draft, area.value, area.selectionEnd), PAUSE);
 };
 area.onbeforeinput = (event) => {
   if (!event.inputType.startsWith("history")) return;

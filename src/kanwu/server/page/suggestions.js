@@ -41,7 +41,8 @@ export function drawCard(draft, index) {
   byId("card-kind").textContent = say(edit.kind);
   byId("card-confidence").textContent = say("confidence", Math.floor(edit.confidence * 100));
   byId("card-change").replaceChildren(...change(draft.text, edit));
-  byId("card-reason").textContent = edit.message + (edit.obstacle ? say("obstacle", edit.obstacle) : "");
+  byId("card-reason").textContent =
+    edit.message + (edit.obstacle ? say("obstacle", edit.obstacle) : "");
   byId("allow").hidden = !edit.word;
   byId("allow").textContent = say("allow", edit.word);
 
@@ -62,7 +63,7 @@ export function scrollToCard(index) {
 
 /** The edit among the nearest whole words of its clause. */
 function change(text, { start, end, original, replacement }) {
-  const [before] = text.slice(Math.max(start - 3 * REACH, 0), start).match(/[\p{L}\p{N} ]*$/u);
+  const [before] = text.slice(Math.max(start - 3 * REACH, 0), start).match(/[\p{L}\p{N} ]*\p{P}*$/u);
   const [after] = text.slice(end, end + 3 * REACH).match(/^[\p{L}\p{N} ]*/u);
   const first = segmenter.segment(before).containing(before.length - REACH);
   const last = segmenter.segment(after).containing(REACH - 1);
