@@ -46,6 +46,7 @@ class Session:
     def reload(self) -> None:
         """Read the settings again, and check every open document with them."""
         _nearest.cache_clear()
+        self._told.clear()
         for buffer in list(self.buffers.values()):
             self.update(buffer)
 
