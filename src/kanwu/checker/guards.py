@@ -71,7 +71,7 @@ def _is_heading(near: str, start: int, end: int) -> bool:
     word = near[start:end]
     first = start - len(word) if near.endswith(word, 0, start) else start
     tags = {each.tag for each in words(word, guess=True)}
-    opens = not HAN_RUN.search(near[:first].rpartition("\n")[2].rpartition("。")[2])
+    opens = near[:first].rstrip(" \u3000")[-1:] in "\n。、.．)）"
     return len(word) > 1 and opens and tags <= {"n", *NAME_TAGS}
 
 

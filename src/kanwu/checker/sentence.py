@@ -56,7 +56,7 @@ class Sentence:
         )
         chars = iter(new)
         replacement = HAN_CHAR.sub(lambda _: next(chars, ""), text[first:last]) + "".join(chars)
-        confidence = round(change.confidence, 3)
+        confidence = min(round(change.confidence, 3), 0.999)
         return Edit(first, last, text[first:last], replacement, kind, confidence, rule, message)
 
     def _span(self, start: int, end: int) -> tuple[int, int]:

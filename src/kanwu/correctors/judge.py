@@ -24,11 +24,12 @@ class Judge(Protocol):
 
 
 class PlainJudge:
-    """For a model without a fitted judge: the networks' own word, unless the result is worse."""
+    """For a model without a fitted judge: the networks' own word, unless the result looks worse."""
 
     def confidences(self, step: Step, candidates: Sequence[Candidate]) -> list[float]:
         return [
-            0.0 if c.reread and c.reread.undo > c.probability else c.probability for c in candidates
+            0.0 if c.reread and c.reread.nearby > c.probability else c.probability
+            for c in candidates
         ]
 
 

@@ -50,7 +50,7 @@ class TaggerCorrector:
             if made and 0 < len(fixed := apply_changes(readings[i], made)) <= MAX_TOKENS - 2
         }
         for i, further in zip(again, self.round([*again.values()], level, writer), strict=True):
-            changes[i] = sorted([*changes[i], *_traced_back(further, changes[i])])
+            changes[i] = sorted([*changes[i], *traced_back(further, changes[i])])
         return changes
 
     def round(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
@@ -134,7 +134,7 @@ def _joined(spans: list[tuple[int, int]], length: int) -> list[tuple[int, int]]:
     return joined
 
 
-def _traced_back(further: list[Change], made: list[Change]) -> Iterator[Change]:
+def traced_back(further: list[Change], made: list[Change]) -> Iterator[Change]:
     """Changes to a corrected reading, as changes to the original; none that meets one in `made`."""
     for change in further:
         start, end = change.start, change.end

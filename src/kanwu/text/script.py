@@ -12,10 +12,12 @@ _HANGUL = "가-힣"
 _CANTONESE = "嘅咗喺唔冇佢哋啲嘢嚟睇攞咁噉嗰乜"
 _FOREIGN = re.compile(f"[{_KANA}{_HANGUL}{_CANTONESE}]")
 _FOREIGN_RUN = re.compile(f"[{HAN}{_KANA}{_HANGUL}ー々]+")
+_QUOTED = re.compile("《[^《》]*》|“[^“”]*”|（[^（）]*）")
 
 
 def is_foreign(reading: str) -> bool:
     """Whether a sentence is Japanese, Korean or written Cantonese, rather than quoting a word."""
+    reading = _QUOTED.sub("", reading)
     foreign = len(_FOREIGN.findall(reading))
     if not foreign:
         return False

@@ -16,7 +16,8 @@ from kanwu.errors import KanwuError
 from kanwu.scoring.pairs import Pair, same_length
 from kanwu.scoring.scores import score
 from kanwu.text.edit import Kind, Level, apply_edits
-from kanwu.train.data.corpus import read_all_pairs, read_corpus
+from kanwu.train.data.corpus import read_all_pairs, read_corpus, split
+from kanwu.train.data.documents import prose
 from kanwu.train.export import write_manifest
 from kanwu.train.judge.lessons import Example, Lesson, gather
 from kanwu.train.judge.ngrams import write_ngrams
@@ -26,7 +27,7 @@ from kanwu.train.progress import say
 
 _TREES, _NGRAMS = "judge.json", "ngrams.npy"
 _PLANTED_RATE = 0.03
-_PLANTED_WEIGHT = 0.3
+_PLANTED_WEIGHT = 0.1
 """The taggers were trained on planted errors, so those say less about them than real ones do."""
 
 
@@ -40,6 +41,10 @@ class JudgeSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     clean: tuple[str, ...] = ()
     plant_in: tuple[str, ...] = ()
     planted: int = 4000
+    documents: tuple[str, ...] = ()
+    per_document: int = 16
+    errata: dict[str, str] = {}
+    """Errors that the files' labels miss: a fragment of a reading, and its right form."""
     thresholds: ByLevel = ByLevel(cautious=0.9, balanced=0.65, thorough=0.35)
     folds: int = 4
     seed: int = 0
@@ -55,7 +60,7 @@ def add_judge(folder: Path, settings: JudgeSettings) -> None:
     say("judge: reading the examples")
     labelled = dict(_labelled(settings))
     examples = [*_unlabelled(settings), *(each for rows in labelled.values() for each in rows)]
-    lessons = gather(folder, spec, examples)
+    lessons = gather(folder, spec, examples, settings.errata)
     judged = msgspec.structs.replace(
         spec, judge=_TREES, ngrams=(_NGRAMS,), thresholds=settings.thresholds
     )
@@ -83,6 +88,10 @@ def _unlabelled(settings: JudgeSettings) -> Iterator[Example]:
     for line in rng.sample(lines, min(settings.planted, len(lines))):
         if (faulty := noiser.plant(line, rng, _PLANTED_RATE).text) != line:
             yield Example(faulty, [line], weight=_PLANTED_WEIGHT)
+    for file in settings.documents:
+        lines = [line for text in prose(Path(file)) for line in split(text)]
+        for line in rng.sample(lines, min(settings.per_document, len(lines))):
+            yield Example(line, [line])
 
 
 def write_trees(folder: Path, lessons: Mapping[Step, Sequence[Lesson]]) -> None:

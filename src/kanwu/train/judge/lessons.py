@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,7 +45,9 @@ class _Recorder:
         return [candidate.probability for candidate in candidates]
 
 
-def gather(folder: Path, spec: TaggerSpec, examples: Iterable[Example]) -> dict[Step, list[Lesson]]:
+def gather(
+    folder: Path, spec: TaggerSpec, examples: Iterable[Example], errata: Mapping[str, str]
+) -> dict[Step, list[Lesson]]:
     """The lessons for each step, from a more trusting run of the model than any level makes."""
     trusting = msgspec.structs.replace(
         spec,
@@ -71,13 +73,20 @@ def gather(folder: Path, spec: TaggerSpec, examples: Iterable[Example]) -> dict[
     for step, candidate in sorted(recorder.seen, key=lambda seen: seen[1].reading):
         example = known[candidate.reading]
         if not example.spelling_only or len(candidate.original) == len(candidate.replacement):
-            right = any(_nears(candidate, _reading(target)) for target in example.targets)
+            targets = (_mended(_reading(target), errata) for target in example.targets)
+            right = any(_nears(candidate, target) for target in targets)
             lessons[step].append(Lesson(candidate, right, example))
     return dict(lessons)
 
 
 def _reading(text: str) -> str:
     return simplify(tokenise(text).reading)
+
+
+def _mended(reading: str, errata: Mapping[str, str]) -> str:
+    for wrong, right in errata.items():
+        reading = reading.replace(wrong, right)
+    return reading
 
 
 def _nears(candidate: Candidate, target: str) -> bool:

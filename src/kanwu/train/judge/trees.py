@@ -11,7 +11,7 @@ from kanwu.correctors.judge import DEPTH, Step, Trees
 from kanwu.correctors.ngrams import Ngrams
 from kanwu.train.judge.lessons import Lesson
 
-_ROUNDS: dict[Step, int] = {"screen": 120, "confirm": 120, "reread": 400}
+_ROUNDS: dict[Step, int] = {"screen": 150, "confirm": 150, "reread": 800}
 _RISING = ("probability", "network", "sound", "shape", "homophone", "repeat", "quotation", "edge")
 _FALLING = ("reread.", "old.echoes", "old.name", "gain.pieces")
 _FLUENT = ("fluency", "worst", "most", "least2", "least3", "word", "echoes")
@@ -23,7 +23,8 @@ def fit_trees(step: Step, lessons: Sequence[Lesson], ngrams: Ngrams) -> Trees:
         "objective": "binary",
         "max_depth": DEPTH,
         "num_leaves": 2**DEPTH,
-        "learning_rate": 16 / _ROUNDS[step],
+        "learning_rate": 30 / _ROUNDS[step],
+        "extra_trees": True,
         "feature_fraction": 0.3,
         "bagging_fraction": 0.7,
         "bagging_freq": 1,
@@ -55,7 +56,7 @@ def _direction(column: str) -> int:
 
 
 def _append(trees: Trees, root: dict[str, Any]) -> None:
-    """Add a LightGBM tree. A leaf above the last level becomes a split with itself on both sides."""
+    """Add a LightGBM tree. A leaf above the last level splits into two of itself."""
     splits, cuts, level = [], [], [root]
     for _ in range(DEPTH):
         splits += [node.get("split_feature", 0) for node in level]
