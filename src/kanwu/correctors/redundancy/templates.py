@@ -73,7 +73,7 @@ def as_reading(text: str) -> str:
 
 
 def load_templates(files: Iterable[str | Path], *, built_in: bool = True) -> list[Template]:
-    """The templates in `files`, then the built-in ones. A later one displaces one with its id."""
+    """The templates in `files`, then the built-in ones. A user's displaces one with its id."""
     by_id = {each.id: each for file in files for each in read_templates(Path(file))}
     rest = _built_in()[0] if built_in else []
     return [*by_id.values(), *(each for each in rest if each.id not in by_id)]
