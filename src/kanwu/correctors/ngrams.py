@@ -41,7 +41,7 @@ def place(keys: Keys, buckets: int) -> tuple[NDArray[np.int64], NDArray[np.uint1
 
 def count_codes(counts: NDArray[np.int64]) -> NDArray[np.uint16]:
     steps = np.round(np.log(counts) / np.log(_GROWTH))
-    return np.minimum(1 + steps, 2**COUNT_BITS - 1).astype(np.uint16)
+    return np.array(np.minimum(1 + steps, 2**COUNT_BITS - 1), np.uint16)
 
 
 def log_probabilities(counts: NDArray[np.float64]) -> NDArray[np.float64]:

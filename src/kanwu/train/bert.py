@@ -69,9 +69,8 @@ def _load(source: str, need_head: bool) -> tuple[Any, dict[str, int]]:
             raise ValueError(f"it is of type {config.model_type}, and not a plain BERT")
         if config.max_position_embeddings < MAX_TOKENS:
             raise ValueError(f"it reads fewer than {MAX_TOKENS} tokens")
-        bert, report = transformers.BertForMaskedLM.from_pretrained(
-            source, output_loading_info=True
-        )
+        loaded: Any = transformers.BertForMaskedLM.from_pretrained(source, output_loading_info=True)
+        bert, report = loaded
         known = transformers.BertTokenizer.from_pretrained(source).get_vocab()
         if len(known) <= len(SPECIALS):
             raise ValueError("it has no vocabulary")

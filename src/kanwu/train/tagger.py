@@ -42,13 +42,13 @@ class Layer(nn.Module):
         self.dropout = nn.Dropout(0.0)
 
     def forward(self, states: Tensor, packing: Packing) -> Tensor:
-        by_head = packing.rows(self.qkv(states)).unflatten(2, (3 * self.heads, -1)).transpose(1, 2)
-        query, key, value = by_head.chunk(3, dim=1)
+        by_head = torch.unflatten(packing.rows(self.qkv(states)), 2, (3 * self.heads, -1))
+        query, key, value = by_head.transpose(1, 2).chunk(3, dim=1)
         scores = query @ key.mT * query.size(3) ** -0.5 + packing.mask
         attended = packing.flat((scores.softmax(-1) @ value).transpose(1, 2).flatten(2))
         states = self.norm1(states + self.dropout(self.out(attended)))
-        states = self.norm2(states + self.dropout(self.down(F.gelu(self.up(states)))))
-        return states
+        result: Tensor = self.norm2(states + self.dropout(self.down(F.gelu(self.up(states)))))
+        return result
 
 
 class CharHead(nn.Module):
