@@ -18,8 +18,8 @@ from kanwu.lsp.buffer import Buffer
 from kanwu.lsp.review import Review
 from kanwu.text.edit import Edit, Level
 
-PAUSE = 0.02
-"""Seconds without a change before a check starts."""
+PAUSE = 0.01
+"""Seconds without a change before a check starts. Most editors have waited a while already."""
 MAX_CHARACTERS = 2_000_000
 
 

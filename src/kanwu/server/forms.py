@@ -1,12 +1,12 @@
 """URL-encoded queries and forms."""
 
 import re
-from urllib.parse import unquote_to_bytes
+from binascii import unhexlify
 
 from starlette.exceptions import HTTPException
 
 _MOST_FIELDS = 20_000
-_PIECE = re.compile(rb".{1,30000}[^%]*", re.DOTALL)
+_ESCAPES = re.compile(rb"(?:%[0-9A-Fa-f][0-9A-Fa-f]){1,1000}")
 
 
 def fields(encoded: bytes) -> dict[str, list[str]]:
@@ -21,5 +21,6 @@ def fields(encoded: bytes) -> dict[str, list[str]]:
 
 
 def _unquote(encoded: bytes) -> str:
-    """In pieces: a long text in one call would hold up every other thread for seconds."""
-    return b"".join(map(unquote_to_bytes, _PIECE.findall(encoded.replace(b"+", b" ")))).decode()
+    """urllib goes byte by byte, and holds up every other thread for seconds on a long text."""
+    spaced = encoded.replace(b"+", b" ")
+    return _ESCAPES.sub(lambda run: unhexlify(run[0].replace(b"%", b"")), spaced).decode()
