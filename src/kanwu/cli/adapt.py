@@ -52,4 +52,6 @@ def adapt(
         new = after[name]
         alarms = f"{old.false_alarms:.1f}% → {new.false_alarms:.1f}%"
         print(f"{name:24}{old.f1:6.1f} → {new.f1:<6.1f}{alarms}")
+    if any(after[name].f1 < old.f1 for name, old in before.items()):
+        print("A score fell: check that the text is clean, and compare before you use this model.")
     print(f"The model is in {output}. Use it with --model {output}")

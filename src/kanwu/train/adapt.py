@@ -46,12 +46,15 @@ _HELD_OUT_SHARE = 0.1
 _MOST_HELD_OUT = 500
 _RUN = 10
 """Sentences are held out in runs, since neighbours share their terms."""
-_WEIGHT = 5
+_WEIGHT = 20
 """Of a sighting in the user's text, against one in the general corpus."""
+_MOST_WEIGHED = 120_000_000
+"""Characters times their weight. A very large text weighs less, or it would drown that corpus."""
 _MINED_SHARE = 70
 _PASSES = 4
 _BATCH_TOKENS = 1024
 _RATE_BY_WIDTH = 30
+"""Over a network's width squared: 2e-4 for the small tagger and 5e-5 for the large."""
 _MOST_REAL = 0.25
 _SENTENCES_IN_TIME = 5000
 """About how many a CPU gets through `_PASSES` times; real pairs are to be seen as often."""
@@ -77,9 +80,8 @@ class Field:
         cls, documents: Sequence[Path], pair_files: Sequence[Path], writer: Writer, seed: int
     ) -> "Field":
         random = Random(seed)
-        pairs = list(
-            {pair.source: _simplified(pair) for pair in read_all_pairs(pair_files)}.values()
-        )
+        by_source = {pair.source: pair for pair in map(_simplified, read_all_pairs(pair_files))}
+        pairs = list(by_source.values())
         random.shuffle(pairs)
         texts = chain.from_iterable(map(prose, documents))
         sentences = list(dict.fromkeys(simplify(each) for text in texts for each in split(text)))
@@ -133,8 +135,7 @@ def _planted(sentences: list[str], random: Random) -> list[Pair]:
 def adapt_model(
     field: Field, model: str | None, output: Path, deadline: float
 ) -> tuple[dict[str, Score], dict[str, Score]]:
-    """Make the folder `output` by `deadline` on the monotonic clock; return the scores before
-    and after."""
+    """Make `output` by `deadline` on the monotonic clock, and give the scores before and after."""
     source = model_folder(model)
     spec = read_manifest(source).corrector
     if not isinstance(spec, TaggerSpec):
@@ -149,6 +150,7 @@ def adapt_model(
             _add_counts(field, spec, draft)
         for name, share in (spec.screen, _SCREEN_SHARE), (spec.tagger, 1.0):
             if name:
+                say(f"training the {name} network")
                 seconds = max(share * (deadline - time.monotonic()), 1)
                 export_tagger(_tuned(field, source, name, seconds), draft, name)
         say("scoring the adapted model")
@@ -158,7 +160,8 @@ def adapt_model(
 def _add_counts(field: Field, spec: TaggerSpec, folder: Path) -> None:
     """The judge gets the n-grams of all the text, however little the taggers have time for."""
     name = f"ngrams.{len(spec.ngrams)}.npy"
-    write_ngrams(filter(None, field.sentences), folder / name, least=(1, 1, 1, 2), weight=_WEIGHT)
+    weight = min(_WEIGHT, math.ceil(_MOST_WEIGHED / sum(map(len, field.sentences))))
+    write_ngrams(filter(None, field.sentences), folder / name, least=(1, 1, 1, 2), weight=weight)
     counted = msgspec.structs.replace(spec, ngrams=(*spec.ngrams, name))
     write_manifest(folder, counted, read_vocabulary(folder).tokens)
 

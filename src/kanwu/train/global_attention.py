@@ -79,7 +79,7 @@ class GlobalAttention(nn.Module):
         # Weighting each candidate's output by its share of the unnormalised scores comes to one
         # softmax over all that a position's candidates see.
         weights = scores.view(self.heads, count, -1).softmax(2).view(self.heads, count, k, -1)
-        return (weights.sum(2) @ value).transpose(0, 1).flatten(1)
+        return torch.matmul(weights.sum(2), value).transpose(0, 1).flatten(1)
 
     def _by_head(self, vectors: Tensor) -> Tensor:
         return torch.unflatten(vectors, 1, (self.heads, -1)).transpose(0, 1)
