@@ -17,7 +17,7 @@ _MOST_THREADS = 8
 
 
 def default_threads() -> int:
-    """One a core, up to a limit: each holds a batch in memory, and Python's share is not parallel."""
+    """One a core, up to a limit: each holds a batch, and Python's share is not parallel."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, _MOST_THREADS)
 

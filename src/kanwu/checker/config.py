@@ -60,6 +60,11 @@ def find_config(path: Path) -> Config:
     return _nearest(_folder(path))
 
 
+def forget_configs() -> None:
+    """Make `find_config` look at the files again."""
+    _nearest.cache_clear()
+
+
 def read_config(file: Path) -> Config:
     """The settings in one named file."""
     table = _table(file)
@@ -87,7 +92,7 @@ def allow_word(path: Path, word: str) -> Path:
     if word not in table["allow"]:
         table["allow"].append(word)
         save(file, tomlkit.dumps(document).encode())
-        _nearest.cache_clear()
+        forget_configs()
     return file
 
 

@@ -19,6 +19,8 @@ REPLACE, DELETE, APPEND = range(3)
 """The columns of `Encoded.gate`."""
 
 _PAD_TO = 16
+_LEAST_WIDTH = 48
+"""Windows and most sentences fit, so that a few of them make one batch."""
 _BATCH_TOKENS = 384
 """Enough to repay loading the weights, and few enough that the states stay in the cache."""
 
@@ -80,10 +82,10 @@ def _batches(lengths: Sequence[int]) -> Iterator[tuple[list[int], int]]:
 
     The width follows from a row's own length, so its arithmetic is the same in any batch.
     """
-    widths = [-(-length // _PAD_TO) * _PAD_TO for length in lengths]
+    widths = [max(-(-length // _PAD_TO) * _PAD_TO, _LEAST_WIDTH) for length in lengths]
     by_width = sorted(range(len(lengths)), key=widths.__getitem__)
     for width, group in groupby(by_width, widths.__getitem__):
         rows = list(group)
-        count = -(-len(rows) * width // (_BATCH_TOKENS + width))
+        count = -(-sum(lengths[row] for row in rows) // _BATCH_TOKENS)
         for first in range(count):
             yield rows[first::count], width

@@ -39,6 +39,13 @@ class Window(NamedTuple):
     end: int
     encoded: Sequence[Encoded]
 
+    @property
+    def text(self) -> str:
+        return self.reading[self.start : self.end]
+
+    def with_rows(self, encoded: Encoded) -> "Window":
+        return self._replace(encoded=[*self.encoded, encoded])
+
     def part(self, start: int, end: int) -> "Window":
         rows = slice(start - self.start, end - self.start + 2)
         parts = [Encoded(states[rows], gate[rows]) for states, gate in self.encoded]

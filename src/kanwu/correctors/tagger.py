@@ -5,14 +5,14 @@ each likely edit again as made. A judge weighs the evidence after each step, and
 was changed goes round once more.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.judge import Judge, PlainJudge, Step, read_judge
 from kanwu.correctors.manifest import TaggerSpec, read_vocabulary
-from kanwu.correctors.network import APPEND, Encoded, Network
+from kanwu.correctors.network import APPEND, Encoded, Floats, Network
 from kanwu.correctors.suspects import Candidate, Reread, Suspects, Window, weigh
 from kanwu.text.edit import Level, Writer
 from kanwu.text.tokens import MAX_TOKENS
@@ -23,6 +23,7 @@ _LEAST_CONFIRMED = 0.04
 _REREAD_FROM = 0.6
 """Of the threshold: reading again seldom lifts an edit further than this."""
 _REREAD_REACH = 12
+_LIKELY = 0.5
 _LEARNER_ODDS = 1.5
 
 
@@ -57,18 +58,25 @@ class TaggerCorrector:
         """One pass over each reading."""
         threshold = getattr(self.spec.thresholds, level)
         distinct = list(dict.fromkeys(readings))
+        windows, likely = self._screened(distinct, getattr(self.spec.suspicion, level), writer)
+        # A lone sentence costs mostly the loading of weights, so the edits that will probably be
+        # read again are read now, in the same batch.
+        ahead = [window.text for window in windows] + [_as_made(each) for each in likely]
+        read = self._read(self._tagger, ahead, writer)
         candidates = [
             candidate
-            for window in self._windows(distinct, level, writer)
-            for candidate in self._suspects.candidates(window)
+            for window in windows
+            for candidate in self._suspects.candidates(window.with_rows(read[window.text]))
             if candidate.probability >= _LEAST_CONFIRMED
         ]
         judged = self._judged("confirm", candidates, writer, _REREAD_FROM * threshold)
         candidates = [candidate for candidate, _ in judged]
-        self._reread(candidates, writer)
-        judged = self._judged("reread", candidates, writer, threshold)
+        unread = (text for text in map(_as_made, candidates) if text not in read)
+        read |= self._read(self._tagger, unread, writer)
+        for candidate in candidates:
+            candidate.reread = _reread(candidate, read[_as_made(candidate)].gate)
         changes: dict[str, list[Change]] = {reading: [] for reading in distinct}
-        for candidate, confidence in sorted(judged, key=lambda each: -each[1]):
+        for candidate, confidence in self._judged("reread", candidates, writer, threshold):
             start, end, made = candidate.start, candidate.end, changes[candidate.reading]
             if not any(start <= other.end and other.start <= end for other in made):
                 made.append(Change(start, end, candidate.replacement, confidence))
@@ -77,50 +85,52 @@ class TaggerCorrector:
     def _judged(
         self, step: Step, candidates: list[Candidate], writer: Writer, least: float
     ) -> list[tuple[Candidate, float]]:
+        """The candidates that reach `least`, with their confidence, the surest first."""
         odds = _LEARNER_ODDS if writer == "learner" else 1
         confidences = [weigh(each, odds) for each in self.judge.confidences(step, candidates)]
-        return [each for each in zip(candidates, confidences, strict=True) if each[1] >= least]
+        kept = (each for each in zip(candidates, confidences, strict=True) if each[1] >= least)
+        return sorted(kept, key=lambda each: -each[1])
 
-    def _encode(self, network: Network, readings: Sequence[str], writer: Writer) -> list[Encoded]:
-        return network.encode([self._vocabulary.encode(reading) for reading in readings], writer)
+    def _read(self, network: Network, texts: Iterable[str], writer: Writer) -> dict[str, Encoded]:
+        rows = {text: self._vocabulary.encode(text) for text in texts}
+        return dict(zip(rows, network.encode([*rows.values()], writer), strict=True))
 
-    def _windows(self, readings: list[str], level: Level, writer: Writer) -> list[Window]:
-        """What the tagger has read."""
+    def _screened(
+        self, readings: list[str], suspicion: float, writer: Writer
+    ) -> tuple[list[Window], list[Candidate]]:
+        """What the tagger must read, and the edits that the screen already thinks likely."""
+        whole = [Window(reading, 0, len(reading), []) for reading in readings]
         if self._screen:
-            encoded = self._encode(self._screen, readings, writer)
-            whole = [Window(r, 0, len(r), [e]) for r, e in zip(readings, encoded, strict=True)]
-            windows = self._screened(whole, level, writer)
-        else:
-            windows = [Window(reading, 0, len(reading), []) for reading in readings]
-        encoded = self._encode(self._tagger, [w.reading[w.start : w.end] for w in windows], writer)
-        return [w._replace(encoded=[*w.encoded, e]) for w, e in zip(windows, encoded, strict=True)]
-
-    def _screened(self, whole: list[Window], level: Level, writer: Writer) -> list[Window]:
-        suspicion, reach = getattr(self.spec.suspicion, level), self.spec.reach
-        if not suspicion:
-            return whole
+            read = self._read(self._screen, readings, writer)
+            whole = [window.with_rows(read[window.text]) for window in whole]
+        if not (self._screen and suspicion):
+            return whole, []
         candidates = list(chain.from_iterable(map(self._first_suspects.candidates, whole)))
-        spans: dict[str, list[tuple[int, int]]] = {window.reading: [] for window in whole}
-        for suspect, _ in self._judged("screen", candidates, writer, suspicion):
+        suspects = self._judged("screen", candidates, writer, suspicion)
+        spans: dict[str, list[tuple[int, int]]] = {reading: [] for reading in readings}
+        reach = self.spec.reach
+        for suspect, _ in suspects:
             spans[suspect.reading].append((suspect.start - reach, suspect.end + reach))
-        return [
+        windows = [
             window.part(start, end)
             for window in whole
             for start, end in _joined(spans[window.reading], len(window.reading))
         ]
+        return windows, [suspect for suspect, confidence in suspects if confidence >= _LIKELY]
 
-    def _reread(self, candidates: list[Candidate], writer: Writer) -> None:
-        lefts = [max(candidate.start - _REREAD_REACH, 0) for candidate in candidates]
-        texts = [
-            c.fixed[left : c.start + len(c.replacement) + _REREAD_REACH]
-            for c, left in zip(candidates, lefts, strict=True)
-        ]
-        rows = self._encode(self._tagger, texts, writer)
-        for candidate, left, (_, gate) in zip(candidates, lefts, rows, strict=True):
-            before, size = candidate.start - left, len(candidate.replacement)
-            undo = gate[before + 1 : before + 1 + size].max() if size else gate[before, APPEND]
-            nearby = gate[:-1][max(before - 1, 0) : before + size + 3].max()
-            candidate.reread = Reread(float(nearby), float(undo))
+
+def _as_made(candidate: Candidate) -> str:
+    """The corrected words with some context on each side."""
+    start, end = candidate.start, candidate.start + len(candidate.replacement)
+    return candidate.fixed[max(start - _REREAD_REACH, 0) : end + _REREAD_REACH]
+
+
+def _reread(candidate: Candidate, gate: Floats) -> Reread:
+    """From the gate's rows for `_as_made(candidate)`."""
+    before, size = min(candidate.start, _REREAD_REACH), len(candidate.replacement)
+    undo = gate[before + 1 : before + 1 + size].max() if size else gate[before, APPEND]
+    nearby = gate[:-1][max(before - 1, 0) : before + size + 3].max()
+    return Reread(float(nearby), float(undo))
 
 
 def _joined(spans: list[tuple[int, int]], length: int) -> list[tuple[int, int]]:

@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import closing
+from threading import Lock
 
 import pypdfium2
 from pypdfium2.raw import FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY
@@ -25,6 +26,8 @@ _RADICALS |= dict(
 _FULL_WIDTH = f"[{HAN}，。、；：？！（）《》“”‘’]"
 _JUSTIFICATION = re.compile(f"(?<={_FULL_WIDTH}) (?={_FULL_WIDTH})")
 _PAGE_NUMBER = re.compile(r"[-—–\s]*+第?\s*+\d+\s*+页?(?:\s*+[/，]?\s*+共?\s*+\d+\s*+页?)?[-—–\s]*")
+_PDFIUM = Lock()
+"""The library may crash if two threads are in it at once."""
 
 
 class Pdf(Document):
@@ -57,7 +60,7 @@ class Pdf(Document):
 
 def _pages(data: bytes) -> list[str]:
     try:
-        with closing(pypdfium2.PdfDocument(data)) as pdf:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
             return [_text(page) for page in pdf]
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in (FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY)

@@ -11,7 +11,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from kanwu.checker.config import Config, _nearest, allow_word, find_config
+from kanwu.checker.config import Config, allow_word, find_config, forget_configs
 from kanwu.checker.sharing import SharingChecker
 from kanwu.errors import KanwuError
 from kanwu.lsp.buffer import Buffer
@@ -45,7 +45,7 @@ class Session:
 
     def reload(self) -> None:
         """Read the settings again, and check every open document with them."""
-        _nearest.cache_clear()
+        forget_configs()
         self._told.clear()
         for buffer in list(self.buffers.values()):
             self.update(buffer)

@@ -1,8 +1,6 @@
 """Kanwu's own interface. The descriptions here are those of the OpenAPI page."""
 
-from contextlib import nullcontext
 from dataclasses import asdict, dataclass
-from threading import Lock
 from typing import Annotated, Literal, TypeVar
 
 import msgspec
@@ -115,8 +113,6 @@ def fix_file(call: Call) -> Response:
 
 _File = TypeVar("_File", bound=File)
 _LISTS = ("only", "allow", "disable", "field", "skip")
-_PDFIUM = Lock()
-"""The library that reads PDF may crash if two threads are in it at once."""
 
 
 def _posted(call: Call) -> tuple[Text, Document]:
@@ -127,10 +123,8 @@ def _posted(call: Call) -> tuple[Text, Document]:
 def _upload(call: Call, shape: type[_File]) -> tuple[_File, Document]:
     query = {key: each if key in _LISTS else each[-1] for key, each in fields(call.query).items()}
     given = msgspec.convert(query, shape, strict=False)
-    is_pdf = call.body.startswith(b"%PDF-") or formats.format_of(given.name) == "pdf"
     try:
-        with _PDFIUM if is_pdf else nullcontext():
-            return given, formats.read(call.body, given.name, fields=given.field)
+        return given, formats.read(call.body, given.name, fields=given.field)
     except KanwuError as error:
         raise KanwuError(f"{given.name}: {error}") from error
 

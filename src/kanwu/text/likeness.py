@@ -62,7 +62,7 @@ def _syllable_likeness(a: str, b: str) -> float:
     return 0.3 if a[0] == b[0] or OSA.distance(blurred(a), blurred(b)) == 1 else 0.0
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 13)
 def sound_likeness(a: str, b: str) -> float:
     """1 for the same syllable, 0.8 for an accent, 0.6 for one key, 0.3 for a resemblance."""
     return max((_syllable_likeness(x, y) for x in readings(a) for y in readings(b)), default=0.0)
@@ -76,7 +76,7 @@ def shape_of(a: Facts, b: Facts) -> float:
     return 0.5 * Indel.normalized_similarity(a.cangjie, b.cangjie) + 0.3 * corners + 0.2 * series
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 13)
 def shape_likeness(a: str, b: str) -> float:
     """From 0 to 1, by shared components and corner strokes. Look-alikes have about 0.5 or more."""
     return shape_of(_facts(a), _facts(b))
