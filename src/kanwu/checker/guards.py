@@ -14,7 +14,7 @@ from kanwu.text.words import NAME_TAGS, words
 
 _NAME_ODDS = 0.02
 _HEADING_ODDS = 0.05
-_TERM_ODDS = (1.0, 0.4, 0.1, 0.03)
+_TERM_ODDS = (1.0, 0.4, 0.1, 0.03, 0.02, 0.01, 0.005, 0.002)
 """By how many other contexts the same wording has in the document."""
 _TERM_REACH = 20_000
 _MOST_SIGHTINGS = 50

@@ -183,7 +183,7 @@ class Suspects:
 
 
 def _runs(steps: list[Candidate]) -> Iterator[Candidate]:
-    """Neighbouring replacements, or deletions, as one edit: a wrong word, a swap, a needless word."""
+    """Neighbouring steps of a kind as one edit: a wrong word, a swap, a needless word."""
     for replaces in (True, False):
         alike = [step for step in steps if step.original and bool(step.replacement) == replaces]
         at = {start: list(rivals) for start, rivals in groupby(alike, lambda step: step.start)}
