@@ -18,7 +18,7 @@ from kanwu import Checker
 from kanwu.scoring.pairs import read_pairs, same_length
 from kanwu.text.edit import apply_edits
 
-EDGES = [0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 0.96, 1]
+EDGES = [0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1]
 
 
 def outcomes(pairs, only):

@@ -41,6 +41,14 @@ def test_each_kind_of_error_is_one_edit_with_a_reason(wrong, right, rule):
     assert kanwu.check(right) == []
 
 
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [("他们们明天去北京。", "他们明天去北京。"), ("这个问题问题很难解决。", "这个问题很难解决。")],
+)
+def test_a_repeat_goes_whole_and_once(wrong, right):
+    assert kanwu.fix(wrong) == right
+
+
 def test_several_errors_in_a_sentence():
     assert (
         kanwu.fix("请大家仔细阅渎说明书，严格尊守操作规程。")

@@ -1,6 +1,6 @@
 """Reads taggers' heads at the positions that look wrong, and lists the edits they point to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -109,7 +109,7 @@ class Suspects:
     def candidates(self, window: Window) -> list[Candidate]:
         gates = np.stack([encoded.gate for encoded in window.encoded])
         steps = sorted(self._steps(window, gates), key=lambda step: step.start)
-        found = [c for c in (*steps, *_runs(steps)) if c.probability >= _LEAST_PROBABILITY]
+        found = _pooled(c for c in (*steps, *_runs(steps)) if c.probability >= _LEAST_PROBABILITY)
         doubts = gates[-1, :-1].max(1) if found else gates
         for candidate in found:
             near = doubts[
@@ -202,3 +202,17 @@ def _joined(steps: list[Candidate]) -> Candidate:
     if sorted(replacement) == sorted(joined.original):  # a swap owes nothing to likeness
         joined.probability = sum(belief.probability for belief in beliefs) / len(beliefs)
     return joined
+
+
+def _pooled(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Edits with the same result as one: belief is split between the halves of a repeat."""
+    by_result: dict[str, Candidate] = {}
+    for candidate in sorted(candidates, key=lambda each: -each.probability):
+        best = by_result.setdefault(candidate.fixed, candidate)
+        if best is not candidate:
+            best.probability = min(best.probability + candidate.probability, 1)
+            best.beliefs = [
+                Belief(min(a.probability + b.probability, 1), min(a.gate + b.gate, 1), a.share)
+                for a, b in zip(best.beliefs, candidate.beliefs, strict=True)
+            ]
+    return list(by_result.values())

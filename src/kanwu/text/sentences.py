@@ -15,6 +15,7 @@ Span = tuple[int, int]
 _CLOSERS = "”’」』）)》】"
 _LINE = re.compile(r"\S[^\n\r\v\f\x85\u2028\u2029]*")
 _ONE_BREAK = re.compile(r"(?:\r\n|\r|\n)[ \t]*")
+_HEADING = re.compile("#+ ")
 _ITEM = re.compile(
     r"[-*+•·●○■□◆◇★☆※#>|①-⒛]"
     r"|[(（][0-9一二三四五六七八九十]+[)）]"
@@ -82,7 +83,7 @@ def _paragraphs(text: str) -> Iterator[Span]:
 
 def _wraps(line: str, following: str) -> bool:
     """Whether `following` goes on with the sentence of `line`, which is then no heading or item."""
-    if not following or line[-1] in "。！？!?：:" or line[0] == "#" or _ITEM.match(following):
+    if not following or line[-1] in "。！？!?：:" or _HEADING.match(line) or _ITEM.match(following):
         return False
     if line[-1] in "，、,（“《" or following[0] in "，、。；" + _CLOSERS:
         return True

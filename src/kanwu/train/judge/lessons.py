@@ -2,7 +2,8 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,7 +77,22 @@ def gather(
             targets = (_mended(_reading(target), errata) for target in example.targets)
             right = any(_nears(candidate, target) for target in targets)
             lessons[step].append(Lesson(candidate, right, example))
-    return dict(lessons)
+    return dict(lessons) | {"reread": list(_only_whole(lessons["reread"]))}
+
+
+def _only_whole(lessons: Iterable[Lesson]) -> Iterator[Lesson]:
+    """Half of a right edit is wrong: it would leave half of a doubled word, or of a swap."""
+    for _, group in groupby(lessons, lambda lesson: lesson.candidate.reading):
+        alike = list(group)
+        wholes = [each.candidate for each in alike if each.right]
+        for lesson in alike:
+            part = lesson.candidate
+            inside = any(
+                whole.start <= part.start < part.end <= whole.end
+                and whole.original != part.original
+                for whole in wholes
+            )
+            yield lesson._replace(right=False) if inside else lesson
 
 
 def _reading(text: str) -> str:
