@@ -54,6 +54,7 @@ def _facts(candidate: Candidate) -> dict[str, float]:
         "edge": min(start, len(text) - end, 3),
         "length": min(len(text), 30),
         "unrest": candidate.unrest,
+        "enclosed": candidate.enclosed,
     }
     for i, belief in enumerate(candidate.beliefs):
         facts |= zip((f"network{i}.{field}" for field in Belief._fields), belief, strict=True)

@@ -84,6 +84,8 @@ class Candidate:
     beliefs: Sequence[Belief]
     unrest: float = 0.0
     """How much else in the window looks wrong, as it does in jargon or classical Chinese."""
+    enclosed: float = 0.0
+    """The probability of the likeliest longer edit that this one is a part of."""
     reread: Reread | None = None
 
     @property
@@ -93,6 +95,10 @@ class Candidate:
     @property
     def fixed(self) -> str:
         return self.reading[: self.start] + self.replacement + self.reading[self.end :]
+
+    def is_part_of(self, other: "Candidate") -> bool:
+        shorter = self.end - self.start < other.end - other.start
+        return shorter and other.start <= self.start < self.end <= other.end
 
 
 class Suspects:
@@ -115,6 +121,8 @@ class Suspects:
             near = doubts[
                 max(candidate.start - window.start - 1, 0) : candidate.end - window.start + 3
             ]
+            wholes = (other.probability for other in found if candidate.is_part_of(other))
+            candidate.enclosed = max(wholes, default=0.0)
             candidate.unrest = float(doubts.sum() - near.sum()) / max(len(doubts) - len(near), 1)
         return found
 

@@ -86,12 +86,7 @@ def _only_whole(lessons: Iterable[Lesson]) -> Iterator[Lesson]:
         alike = list(group)
         wholes = [each.candidate for each in alike if each.right]
         for lesson in alike:
-            part = lesson.candidate
-            inside = any(
-                whole.start <= part.start < part.end <= whole.end
-                and whole.original != part.original
-                for whole in wholes
-            )
+            inside = any(map(lesson.candidate.is_part_of, wholes))
             yield lesson._replace(right=False) if inside else lesson
 
 
