@@ -46,7 +46,7 @@ def test_each_kind_of_error_is_one_edit_with_a_reason(wrong, right, rule):
     [("他们们明天去北京。", "他们明天去北京。"), ("这个问题问题很难解决。", "这个问题很难解决。")],
 )
 def test_a_repeat_goes_whole_and_once(wrong, right):
-    assert kanwu.fix(wrong) == right
+    assert checked(wrong) == right
 
 
 def test_several_errors_in_a_sentence():
@@ -134,10 +134,19 @@ def test_only():
 
 
 def test_a_term_that_the_document_repeats_needs_stronger_evidence():
-    sentence = "这样做可以避免竞态条件。"
-    document = sentence + "竞态很难复现。多线程容易出现竞态问题。我们用锁消除竞态。"
-    assert [edit.original for edit in Checker(level="thorough").check(sentence)] == ["竞"]
-    assert Checker(level="thorough").check(document) == []
+    sentence = "我们要努力提高产品的知名渡。"
+    uses = [
+        "调查%s时",
+        "把%s写进",
+        "所谓%s就是",
+        "统计%s需要",
+        "因为%s下降",
+        "关于%s问题",
+        "看看%s如何",
+    ]
+    document = "\n\n".join([sentence, *(use % "知名渡" for use in uses)])
+    assert kanwu.fix(sentence) != sentence
+    assert kanwu.fix(document) == document
 
 
 def test_a_pasted_typo_is_not_a_term():

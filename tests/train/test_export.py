@@ -38,8 +38,8 @@ def test_the_graph_agrees_with_torch(exported):
     with torch.no_grad():
         tagger = Weights.read(exported / "large.safetensors").tagger()
         _, gate = Encoder(tagger)(torch.tensor([ids]), torch.tensor([0]))
-    assert encoded.gate.max() > 0.9
-    assert np.allclose(encoded.gate, gate, atol=0.03)
+    assert encoded.gate[:-1].max() > 0.9  # the gate is not trained at [SEP]
+    assert np.allclose(encoded.gate[:-1], gate[:-1], atol=0.03)
     assert Checker(model=exported).fix("今天的天汽很好。") == "今天的天气很好。"
 
 

@@ -63,7 +63,7 @@ class Checker:
         self._proofreader = self._load()
 
     def check(self, text: str) -> list[Edit]:
-        """The edits that `text` needs, sorted and never overlapping. The default level is balanced."""
+        """The edits that `text` needs, sorted and never overlapping; by default, balanced."""
         (edits,) = self.check_many([text])
         return edits
 

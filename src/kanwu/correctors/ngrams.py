@@ -28,7 +28,7 @@ def code_points(text: str) -> NDArray[np.uint32]:
 
 
 def extend(keys: Keys, points: NDArray[np.uint32]) -> Keys:
-    """From the keys of the runs that end at each point, those of runs one longer. Zeros start it."""
+    """The keys of runs one longer than those that end at each point. Zeros start it."""
     mixed: Keys = (np.roll(keys, 1) ^ points) * _MULTIPLIER
     return (mixed ^ (mixed >> np.uint64(29))) * _MULTIPLIER
 
