@@ -13,8 +13,9 @@ from time import process_time
 from kanwu.checker.sentence import Sentence
 from kanwu.checker.settings import Settings
 from kanwu.checker.wording import Wording
-from kanwu.correctors.redundancy.templates import Template, as_reading, load_templates
+from kanwu.correctors.redundancy.templates import Template, load_templates
 from kanwu.text.files import read_lines
+from kanwu.text.script import simplified_reading
 from kanwu.text.sentences import passages
 from kanwu.text.words import words
 
@@ -27,7 +28,7 @@ def word_pairs(template: Template) -> Iterator[tuple[str, str]]:
     lists = [each for each in template.pattern.required if "公里" not in each and "，" not in each]
     if len(lists) < 2:
         return
-    example = as_reading(template.example)
+    example = simplified_reading(template.example)
     left, right = (max(filter(example.__contains__, lists[at]), key=len) for at in (0, -1))
     before, _, rest = example.partition(left)
     between, _, after = rest.rpartition(right)

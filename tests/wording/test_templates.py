@@ -14,9 +14,10 @@ from kanwu.checker.wording import Wording
 from kanwu.cli import run
 from kanwu.correctors.manifest import EMBEDDED
 from kanwu.correctors.redundancy.patterns import Pattern
-from kanwu.correctors.redundancy.templates import as_reading, load_templates, read_templates
+from kanwu.correctors.redundancy.templates import load_templates, read_templates
 from kanwu.errors import KanwuError
 from kanwu.text.edit import apply_edits
+from kanwu.text.script import simplified_reading
 from kanwu.text.sentences import passages
 
 TEMPLATES = load_templates([])
@@ -40,7 +41,7 @@ def test_each_template_mends_its_own_example():
         (passage,) = passages(text)
         wording = Wording(make_settings(disable=others))
         edits, _ = wording.repairs(Sentence(text, passage), template.level, lambda _: [])
-        return edits and not any(template.matches(as_reading(apply_edits(text, edits))))
+        return edits and not any(template.matches(simplified_reading(apply_edits(text, edits))))
 
     assert [each.id for each in TEMPLATES if not mends(each)] == []
 

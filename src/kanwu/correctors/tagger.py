@@ -15,7 +15,7 @@ from kanwu.correctors.manifest import TaggerSpec, read_vocabulary
 from kanwu.correctors.network import APPEND, Encoded, Floats, Network
 from kanwu.correctors.suspects import Candidate, Reread, Suspects, Window, weigh
 from kanwu.text.edit import Level, Writer
-from kanwu.text.tokens import MAX_TOKENS
+from kanwu.text.tokens import LONGEST
 
 _SCREEN_SHARE = 0.35
 """The two networks raise different false alarms, so their mix is more exact than either."""
@@ -48,7 +48,7 @@ class TaggerCorrector:
         again = {
             i: fixed
             for i, made in enumerate(changes)
-            if made and 0 < len(fixed := apply_changes(readings[i], made)) <= MAX_TOKENS - 2
+            if made and 0 < len(fixed := apply_changes(readings[i], made)) <= LONGEST
         }
         for i, further in zip(again, self.round([*again.values()], level, writer), strict=True):
             changes[i] = sorted([*changes[i], *traced_back(further, changes[i])])

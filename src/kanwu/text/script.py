@@ -6,6 +6,7 @@ from functools import cache
 from opencc import OpenCC
 
 from kanwu.text.chars import HAN, HAN_CHAR
+from kanwu.text.tokens import tokenise
 
 _KANA = "ぁ-ゖァ-ヺｦ-ﾝ"
 _HANGUL = "가-힣"
@@ -77,6 +78,10 @@ def simplify(reading: str) -> str:
     if len(han.encode("gb2312", "ignore")) == 2 * len(han):
         return reading
     return _convert("tw2s" if _leaning(han) > 0 else "t2s", reading)
+
+
+def simplified_reading(text: str) -> str:
+    return simplify(tokenise(text).reading)
 
 
 def traditionalise(simplified: str, like: str) -> str:

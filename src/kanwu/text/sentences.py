@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kanwu.text.chars import HAN, HAN_CHAR
 from kanwu.text.spans import UNTOUCHABLE
-from kanwu.text.tokens import MAX_TOKENS
+from kanwu.text.tokens import LONGEST
 from kanwu.text.words import covering, words
 
 Span = tuple[int, int]
@@ -28,7 +28,6 @@ _PROSE_MARK = re.compile(r"[，。！？；,]")
 
 _FULL_LINE = 18
 """From this many Chinese characters, an unfinished line as long as the next is taken as wrapped."""
-_LONGEST = MAX_TOKENS - 2
 _OVERLAP = 12
 
 
@@ -45,10 +44,10 @@ def passages(text: str) -> Iterator[Passage]:
     """Every sentence with Chinese in it, cut to fit a network. Each character is owned once."""
     for start, end in sentences(text):
         own = left = start
-        while end - left > _LONGEST:
-            right = left + _LONGEST
+        while end - left > LONGEST:
+            right = left + LONGEST
             pauses = [
-                m.end() for m in _PAUSE.finditer(text, right - _LONGEST // 2, right - _OVERLAP)
+                m.end() for m in _PAUSE.finditer(text, right - LONGEST // 2, right - _OVERLAP)
             ]
             cut = pauses[-1] if pauses else right - _OVERLAP
             yield Passage(left, right, own, cut)

@@ -16,6 +16,8 @@ SPECIALS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[LATIN]", "[NUMBER]")
 PAD, UNK, CLS, SEP, MASK, LATIN, NUMBER = range(len(SPECIALS))
 MAX_TOKENS = 128
 """The longest input of a network, with its [CLS] and [SEP]."""
+LONGEST = MAX_TOKENS - 2
+"""The longest reading that fits."""
 
 WORD_MARK, NUMBER_MARK, SYMBOL_MARK = "A", "0", "\ufffd"
 

@@ -11,8 +11,8 @@ from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.network import Encoded, Floats, Network
 from kanwu.scoring.scores import Triple, score
 from kanwu.text.edit import Writer
-from kanwu.text.tokens import tokenise
-from kanwu.train.data.corpus import LONGEST, read_all_pairs
+from kanwu.text.tokens import LONGEST, tokenise
+from kanwu.train.data.corpus import read_all_pairs
 from kanwu.train.data.labels import padded
 from kanwu.train.export import Encoder, Heads
 from kanwu.train.settings import Training

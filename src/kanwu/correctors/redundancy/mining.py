@@ -10,10 +10,10 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from kanwu.correctors.redundancy.finder import Finder
 from kanwu.correctors.redundancy.patterns import LONGEST_GAP, STOPS, Pattern
-from kanwu.correctors.redundancy.templates import Template, as_reading, word_joints
+from kanwu.correctors.redundancy.templates import Template, word_joints
 from kanwu.text.chars import HAN, HAN_RUN
 from kanwu.text.likeness import readings
-from kanwu.text.script import simplify
+from kanwu.text.script import simplified_reading, simplify
 from kanwu.text.sentences import Span
 
 _LONGEST_PART = 6
@@ -48,7 +48,7 @@ class Proposal(NamedTuple):
 
 def from_pair(source: str, target: str) -> Sighting | None:
     """If the correction only deletes words: those, with each other word of their clause."""
-    old, new = as_reading(source), as_reading(target)
+    old, new = simplified_reading(source), simplified_reading(target)
     size = len(old) - len(new)
     if not 0 < size <= _LONGEST_PART or len(old) > _LONGEST_SENTENCE:
         return None
@@ -76,7 +76,7 @@ def from_question(question: str) -> Sighting | None:
     if len(phrase) <= 3 * _LONGEST_PART and (named := _TWO_WORDS.fullmatch(phrase)):
         left, right = named.groups()
         return Sighting(f"{left}……{right}", {f"{{{left}}}…[{right}]": phrase}, certain=True)
-    reading = as_reading(phrase)
+    reading = simplified_reading(phrase)
     joints, patterns = word_joints(reading), {}
     for clause in _CLAUSE.finditer(reading):
         found = [(a, b) for a, b in _words(reading, joints, clause.start()) if b - a > 1]
@@ -106,7 +106,9 @@ class Miner:
         finder = Finder(known)
         self._least = least
         self._seen: defaultdict[str, list[Sighting]] = defaultdict(list)
-        for sighting in (s for s in sightings if not any(finder.matches(as_reading(s.example)))):
+        for sighting in (
+            s for s in sightings if not any(finder.matches(simplified_reading(s.example)))
+        ):
             for pattern in sighting.patterns:
                 self._seen[pattern].append(sighting)
 
@@ -148,7 +150,7 @@ class Miner:
         reason = "“{}”和“{}”不宜连用".format(*words)
         template = Template(f"mined.{name}", "thorough", "style", Pattern(pattern, {}), reason)
         examples = sorted((each.example for each in self._seen[pattern]), key=len)
-        matched = (each for each in examples if any(template.matches(as_reading(each))))
+        matched = (each for each in examples if any(template.matches(simplified_reading(each))))
         return next((template._replace(example=example) for example in matched), None)
 
 
@@ -156,6 +158,6 @@ def alarms(templates: Sequence[Template], clean: Iterable[str]) -> tuple[Counter
     """How many of the sentences each template fires on, and how many sentences there are."""
     finder, fired, total = Finder(templates), Counter[Template](), 0
     for sentence in clean:
-        fired.update({template for template, _ in finder.matches(as_reading(sentence))})
+        fired.update({template for template, _ in finder.matches(simplified_reading(sentence))})
         total += 1
     return fired, total

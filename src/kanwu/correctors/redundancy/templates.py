@@ -11,8 +11,7 @@ import rjieba
 from kanwu.correctors.redundancy.patterns import Classes, Match, Pattern, normalised, word_list
 from kanwu.errors import KanwuError
 from kanwu.text.files import read_lines, tab_cells
-from kanwu.text.script import simplify
-from kanwu.text.tokens import tokenise
+from kanwu.text.script import simplified_reading
 
 ALL = "redundancy"
 """The rule id that stands for all the built-in templates."""
@@ -68,10 +67,6 @@ def word_joints(reading: str) -> set[int]:
     return joints
 
 
-def as_reading(text: str) -> str:
-    return simplify(tokenise(text).reading)
-
-
 def load_templates(files: Iterable[str | Path], *, built_in: bool = True) -> list[Template]:
     """The templates in `files`, then the built-in ones. A user's displaces one with its id."""
     by_id = {each.id: each for file in files for each in read_templates(Path(file))}
@@ -102,7 +97,11 @@ def _read(path: Path, known: Classes, *, own: bool) -> tuple[list[Template], Cla
             template = _template(cells if len(cells) > 1 else line.split(), classes, own)
             if template.id in by_id:
                 raise KanwuError(f"the id {template.id} is used twice")
-            if own and template.example and not any(template.matches(as_reading(template.example))):
+            if (
+                own
+                and template.example
+                and not any(template.matches(simplified_reading(template.example)))
+            ):
                 raise KanwuError("the pattern does not match whole words of its example")
             by_id[template.id] = template
         except KanwuError as error:

@@ -10,7 +10,7 @@ from kanwu.errors import KanwuError
 from kanwu.scoring.pairs import Pair, read_pairs
 from kanwu.text.files import read_lines
 from kanwu.text.sentences import passages
-from kanwu.text.tokens import MAX_TOKENS, NUMBER_MARK, SYMBOL_MARK, WORD_MARK, tokenise
+from kanwu.text.tokens import LONGEST, NUMBER_MARK, SYMBOL_MARK, WORD_MARK, tokenise
 from kanwu.train.data.documents import unwrapped
 from kanwu.train.noise.confusions import Mined
 from kanwu.train.noise.errors import real_errors
@@ -18,7 +18,6 @@ from kanwu.train.noise.noiser import SHARES, Noiser, replacing
 from kanwu.train.noise.survey import coverage, estimate_shares, find_slips
 from kanwu.train.progress import say
 
-LONGEST = MAX_TOKENS - 2
 _LEAST_COUNT = 5
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from kanwu.errors import KanwuError
 from kanwu.scoring.pairs import Pair
 from kanwu.text.chars import HAN_CHAR, is_han
-from kanwu.text.tokens import SYMBOL_MARK, tokenise
-from kanwu.train.data.corpus import LONGEST, read_all_pairs, read_corpus, read_noiser, without
+from kanwu.text.tokens import LONGEST, SYMBOL_MARK, tokenise
+from kanwu.train.data.corpus import read_all_pairs, read_corpus, read_noiser, without
 from kanwu.train.noise.errors import Faulty, real_errors
 from kanwu.train.noise.masking import MASKINGS
 from kanwu.train.noise.noiser import Noiser

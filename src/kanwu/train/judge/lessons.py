@@ -16,8 +16,8 @@ from kanwu.correctors.manifest import ByLevel, TaggerSpec
 from kanwu.correctors.suspects import Candidate
 from kanwu.correctors.tagger import TaggerCorrector
 from kanwu.text.edit import Writer
-from kanwu.text.script import simplify
-from kanwu.text.tokens import MAX_TOKENS, tokenise
+from kanwu.text.script import simplified_reading
+from kanwu.text.tokens import LONGEST
 
 
 class Example(NamedTuple):
@@ -58,23 +58,21 @@ def gather(
     )
     corrector = TaggerCorrector(folder, trusting)
     corrector.judge = recorder = _Recorder()
-    known = {_reading(example.source): example for example in examples}
+    known = {simplified_reading(example.source): example for example in examples}
 
     def read(readings: list[str]) -> list[str]:
         for writer in {known[reading].writer for reading in readings}:
             corrector.round([r for r in readings if known[r].writer == writer], "balanced", writer)
         return readings
 
-    for _ in map_batches(
-        read, (r for r in known if 0 < len(r) <= MAX_TOKENS - 2), default_threads()
-    ):
+    for _ in map_batches(read, (r for r in known if 0 < len(r) <= LONGEST), default_threads()):
         pass
     lessons: dict[Step, list[Lesson]] = defaultdict(list)
     # Sorted, because threads finish in any order.
     for step, candidate in sorted(recorder.seen, key=lambda seen: seen[1].reading):
         example = known[candidate.reading]
         if not example.spelling_only or len(candidate.original) == len(candidate.replacement):
-            targets = (_mended(_reading(target), errata) for target in example.targets)
+            targets = (_mended(simplified_reading(target), errata) for target in example.targets)
             right = any(_nears(candidate, target) for target in targets)
             lessons[step].append(Lesson(candidate, right, example))
     return dict(lessons) | {"reread": list(_only_whole(lessons["reread"]))}
@@ -88,10 +86,6 @@ def _only_whole(lessons: Iterable[Lesson]) -> Iterator[Lesson]:
         for lesson in alike:
             inside = any(map(lesson.candidate.is_part_of, wholes))
             yield lesson._replace(right=False) if inside else lesson
-
-
-def _reading(text: str) -> str:
-    return simplify(tokenise(text).reading)
 
 
 def _mended(reading: str, errata: Mapping[str, str]) -> str:

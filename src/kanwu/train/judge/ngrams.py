@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from kanwu.correctors.ngrams import BOUNDARY, SLOTS, code_points, count_codes, extend, place
-from kanwu.text.script import simplify
-from kanwu.text.tokens import tokenise
+from kanwu.text.script import simplified_reading
 
 _FILL = 0.9
 
@@ -23,7 +22,7 @@ def write_ngrams(
 
     A sentence counts once however often it is repeated.
     """
-    readings = (simplify(tokenise(sentence).reading) for sentence in dict.fromkeys(sentences))
+    readings = map(simplified_reading, dict.fromkeys(sentences))
     points = code_points(BOUNDARY.join(["", *readings, ""]))
     runs = np.zeros(len(points), np.uint64)
     kept_keys, kept_counts = [], []

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 import rjieba
 
 from kanwu.errors import KanwuError
-from kanwu.text.chars import HAN
+from kanwu.text.chars import HAN_RUN
 from kanwu.text.spans import untouchable
 from kanwu.train.noise import confusions
 from kanwu.train.noise.confusions import Choices, Mined
@@ -37,7 +37,6 @@ SHARES: Mapping[Kind, float] = {
     "comma": 2.5,
 }
 
-_CHINESE = re.compile(f"[{HAN}]+")
 _OTHER_COMMA = {"，": "、", "、": "，"}
 _KINDS_TRIED = 5
 _WORDS_TRIED = 24
@@ -133,9 +132,9 @@ class Noiser:
                 return put(at, 1, self._mined(text[at]))
             case "random":
                 return put(at, 1, confusions.any_character())
-            case "missing" if len(text) > 1 or _CHINESE.match(following):
+            case "missing" if len(text) > 1 or HAN_RUN.match(following):
                 return text, text[:at] + text[at + 1 :]
-            case "missing-word" if len(text) == 2 and _CHINESE.match(following):
+            case "missing-word" if len(text) == 2 and HAN_RUN.match(following):
                 return text, ""
             case "repeat":
                 return text, random.choice((text + text, text[: at + 1] + text[at:]))
@@ -148,7 +147,7 @@ class Noiser:
                 return put(random.choice((0, 2)), 0, confusions.kin(text))
             case "order" if len(text) > 1 and random.random() < 0.5:
                 return put(pair, 2, Choices({text[pair + 1] + text[pair]: 1}))
-            case "order" if _CHINESE.match(following) and len(text + following) <= 4:
+            case "order" if HAN_RUN.match(following) and len(text + following) <= 4:
                 return text + following, following + text
             case "comma" if following in _OTHER_COMMA:
                 return text + following, text + random.choice(("", _OTHER_COMMA[following]))
@@ -158,7 +157,7 @@ class Noiser:
 def chinese_runs(text: str) -> Iterable[re.Match[str]]:
     """The runs of Chinese characters outside URLs, paths and code."""
     skipped = {at for start, end in untouchable(text) for at in range(start, end)}
-    return (run for run in _CHINESE.finditer(text) if run.start() not in skipped)
+    return (run for run in HAN_RUN.finditer(text) if run.start() not in skipped)
 
 
 def _segment(text: str) -> list[_Word]:
