@@ -35,7 +35,6 @@ def test_forms_of_a_replacement(replace):
         ({"level": "strict"}, "'strict'.*cautious, balanced, thorough"),
         ({"only": ["typo"]}, "'typo'.*spelling"),
         ({"only": []}, "only is empty"),
-        ({"language": "en"}, "English is not checked yet"),
         ({"threads": 0}, "threads"),
         ({"allow": [1]}, "allow must hold strings"),
         ({"allow": Path("words.txt")}, "allow must be a list"),

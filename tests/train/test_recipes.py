@@ -44,7 +44,7 @@ def test_lists_make_a_grid_and_a_default_varies_in_all_stages_at_once(tmp_path):
         (STAGE + "real = 2", "stage a: .*real"),
         (STAGE + 'kind = "parser"', "kind is one of"),
         (STAGE + 'kind = "decoder"', "needs a tagger"),
-        (STAGE + 'start = "a"', "not an earlier tagger"),
+        (STAGE + 'start = "a"', "not an earlier stage"),
         (STAGE + STAGE, "two stages are named a"),
         (STAGE.replace('"a"', '"../a"'), "name"),
         (STAGE.replace('text = ["t"]', ""), "no `text` or `pairs`"),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from kanwu import Checker
 from kanwu.cli import run
 from kanwu.correctors.corrector import Change
-from kanwu.correctors.manifest import ByLevel, Member
+from kanwu.correctors.spec import ByLevel, Member
 from kanwu.correctors.vote import VoteCorrector, Voter
 from kanwu.errors import KanwuError
 from kanwu.scoring.voting import Ballot

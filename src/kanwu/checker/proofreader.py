@@ -1,17 +1,13 @@
 """The one way through: text, sentences, corrector, guards, rules, edits."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import chain
 
 from kanwu.checker.batches import default_threads, map_batches
+from kanwu.checker.chinese import ChineseReader
 from kanwu.checker.dictionary import Dictionary, clear_of
-from kanwu.checker.guards import guarded
-from kanwu.checker.sentence import Sentence, split_at_breaks
 from kanwu.checker.settings import Settings
-from kanwu.checker.wording import Wording
-from kanwu.correctors import punctuation
-from kanwu.correctors.loading import load_model
 from kanwu.text.edit import Edit, Level, merge_edits
 from kanwu.text.sentences import Passage, passages
 from kanwu.text.spans import untouchable
@@ -24,8 +20,7 @@ class Proofreader:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._dictionary = Dictionary(settings)
-        self._wording = Wording(settings)
-        self._model = load_model(settings.model)
+        self._chinese = ChineseReader(settings, self._dictionary)
         self._threads = settings.threads or default_threads()
 
     def read(
@@ -48,37 +43,17 @@ class Proofreader:
                 found, done = [], 0
 
     def _correct(self, jobs: list[Job], level: Level) -> list[list[Edit]]:
-        sentences = {
-            i: Sentence(text, passage) for i, (text, passage) in enumerate(jobs) if passage
-        }
-        chinese = {i: sentence for i, sentence in sentences.items() if not sentence.foreign}
-        readings = [sentence.reading for sentence in chinese.values()]
-        proposed = self._model.corrector.propose(readings, level, self._settings.writer)
-        threshold = getattr(self._model.thresholds, level)
-        edits: list[list[Edit]] = [[] for _ in jobs]
-        for (i, sentence), changes in zip(chinese.items(), proposed, strict=True):
-            edits[i], matched = self._wording.repairs(sentence, level, self._dictionary.protected)
-            if sure := [change for change in changes if change.confidence >= threshold]:
-                # An allowed word may be wrapped over two lines, or be in the other script.
-                kept = map(self._dictionary.protected, (sentence.written, sentence.reading))
-                is_clear = clear_of(chain(matched, *kept))
-                made = (sentence.edit(change) for change in sure if is_clear(*change[:2]))
-                edits[i] = merge_edits(edits[i], filter(None, made))
-        return edits
+        edits = iter(self._chinese.correct([(t, passage) for t, passage in jobs if passage], level))
+        return [next(edits) if passage else [] for _, passage in jobs]
 
     def _combine(self, text: str, found: list[Edit], level: Level) -> list[Edit]:
-        """The user's dictionary has the last word, then templates, the model and punctuation."""
+        """The user's dictionary has the last word."""
         only, disabled = self._settings.only, self._settings.disable
 
         def wanted(edits: Iterable[Edit]) -> list[Edit]:
             return [e for e in edits if e.rule not in disabled and (not only or e.kind in only)]
 
-        threshold = getattr(self._model.thresholds, level)
-        repairs = [edit for edit in found if edit.kind == "redundancy"]
-        guesses = guarded(text, [edit for edit in found if edit.kind != "redundancy"])
-        sure = merge_edits(repairs, (edit for edit in guesses if edit.confidence >= threshold))
-        parts = chain.from_iterable(map(split_at_breaks, sure))
-        edits = merge_edits(wanted(parts), wanted(punctuation.find(text, level, disabled)))
+        edits = reduce(merge_edits, map(wanted, self._chinese.review(text, found, level)))
         if edits:
             is_clear = clear_of([*self._dictionary.protected(text), *untouchable(text)])
             edits = [edit for edit in edits if is_clear(edit.start, edit.end)]

@@ -41,8 +41,6 @@ def make_settings(**options: object) -> Settings:
         settings = msgspec.convert(plain, Settings)
     except msgspec.ValidationError as error:
         raise KanwuError(f"wrong option: {error}".replace("`$.", "`")) from error
-    if settings.language == "en":
-        raise KanwuError("English is not checked yet: language must be auto or zh")
     if settings.only is not None and not settings.only:
         raise KanwuError("only is empty, so nothing would be reported: name a kind or leave it out")
     return settings

@@ -39,7 +39,8 @@ class SharingChecker(Checker):
 class _SharingProofreader(Proofreader):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self._model = self._model._replace(corrector=_shared(self._model.corrector, self._threads))
+        model = self._chinese.model
+        self._chinese.model = model._replace(corrector=_shared(model.corrector, self._threads))
 
 
 class SharedCorrector:

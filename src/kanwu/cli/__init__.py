@@ -14,8 +14,10 @@ COMMANDS = {
     "fix": "Correct files, folders or standard input.",
     "serve": "Serve a web page, LanguageTool's protocol and a JSON interface.",
     "lsp": "Run a language server for editors.",
+    "corpus": "Correct a data set, on this machine or a Ray cluster.",
     "score": "Score a system's corrections against references.",
     "vote": "Combine several systems' corrections by voting on each edit.",
+    "rank": "Score and rank corrections of a sentence.",
     "templates": "Propose redundancy templates from corrected pairs or questions.",
     "train": "Train a model from a recipe.",
     "adapt": "Adapt the model to your own clean text.",
@@ -25,7 +27,7 @@ COMMANDS = {
 
 app = App(
     name="kanwu",
-    help="An offline proofreader for Chinese.",
+    help="An offline proofreader for Chinese and English.",
     default_parameter=Parameter(negative=()),
     result_action="return_int_as_exit_code_else_zero",
     print_error=False,

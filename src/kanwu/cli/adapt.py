@@ -51,7 +51,7 @@ def adapt(
     for name, old in before.items():
         new = after[name]
         alarms = f"{old.false_alarms:.1f}% → {new.false_alarms:.1f}%"
-        print(f"{name:24}{old.f1:6.1f} → {new.f1:<6.1f}{alarms}")
-    if any(after[name].f1 < old.f1 for name, old in before.items()):
+        print(f"{name:24}{old.value:6.1f} → {new.value:<6.1f}{alarms}")
+    if any(after[name].value < old.value for name, old in before.items()):
         print("A score fell: check that the text is clean, and compare before you use this model.")
     print(f"The model is in {output}. Use it with --model {output}")

@@ -4,7 +4,8 @@ import hashlib
 import re
 import subprocess
 import sys
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from kanwu.correctors.manifest import (
     EMBEDDED,
     FORMAT,
     MANIFEST,
-    ByLevel,
+    AnySpec,
     GlobalAttentionSpec,
     MaskedLmSpec,
     TaggerSpec,
@@ -25,6 +26,9 @@ from kanwu.correctors.manifest import (
     read_manifest,
 )
 from kanwu.correctors.masked_lm import MaskedLmCorrector
+from kanwu.correctors.ranking.spec import RankerSpec
+from kanwu.correctors.seq2seq.spec import Seq2SeqSpec
+from kanwu.correctors.spec import ByLevel
 from kanwu.correctors.tagger import TaggerCorrector
 from kanwu.correctors.vote import VoteCorrector, Voter
 from kanwu.errors import KanwuError, require_train_extra
@@ -39,10 +43,15 @@ class Model(NamedTuple):
 
 
 def load_model(name: str | None) -> Model:
-    """The model in a folder or under a hub name; None is the embedded one. Shared once loaded."""
+    """The Chinese model in a folder or under a hub name. Shared once loaded.
+
+    None is the embedded one, which also stands in for a model of another language.
+    """
     with _loading:
         folder = model_folder(name)
-        return _open(folder, _stamp(folder))
+        if read_manifest(folder).language != "zh":
+            folder = EMBEDDED
+        return _open(folder, stamp_of(folder))
 
 
 def model_folder(name: str | None) -> Path:
@@ -52,7 +61,7 @@ def model_folder(name: str | None) -> Path:
     if (path / MANIFEST).is_file():
         return path
     if (path / "config.json").is_file():
-        return _converted(str(path), _stamp(path))
+        return _converted(str(path), stamp_of(path))
     if not path.exists() and _HUB_NAME.fullmatch(name):
         return _converted(name, "")
     raise KanwuError(
@@ -60,7 +69,7 @@ def model_folder(name: str | None) -> Path:
     )
 
 
-def _stamp(folder: Path) -> str:
+def stamp_of(folder: Path) -> str:
     """Changes when a file in `folder` does."""
     stats = ((file.name, file.stat()) for file in sorted(folder.iterdir()))
     return repr([(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats])
@@ -68,30 +77,46 @@ def _stamp(folder: Path) -> str:
 
 @lru_cache(maxsize=2)
 def _open(folder: Path, stamp: str, within: tuple[Path, ...] = ()) -> Model:
-    spec = read_manifest(folder).corrector
+    """`within` are the models that this one is a member of."""
+    if folder in within:
+        raise KanwuError(f"the model in {folder} is a member of itself")
+    manifest = read_manifest(folder)
+    if manifest.language != "zh":
+        raise KanwuError(f"the model in {folder} is not for Chinese")
+
+    @cache
+    def member(name: str | None) -> Model:
+        beside = folder / Path(name or "").expanduser()
+        own = model_folder(str(beside) if name and (beside.exists() or name[0] == ".") else name)
+        return _open(own, stamp_of(own), (*within, folder))
+
+    return _open_part(folder, manifest.corrector, member)
+
+
+def _open_part(folder: Path, spec: AnySpec, member: Callable[[str | None], Model]) -> Model:
+    corrector: Corrector
     match spec:
         case TaggerSpec():
-            corrector: Corrector = TaggerCorrector(folder, spec)
+            corrector = TaggerCorrector(folder, spec)
         case MaskedLmSpec():
             corrector = MaskedLmCorrector(folder, spec)
         case GlobalAttentionSpec():
             corrector = GlobalAttentionCorrector(folder, spec)
+        case Seq2SeqSpec():
+            from kanwu.correctors.seq2seq.chinese import open_chinese
+
+            corrector = open_chinese(folder, spec)
+        case RankerSpec():
+            from kanwu.correctors.ranking.corrector import open_ranking
+
+            corrector = open_ranking(folder, spec, member)
         case VoteSpec():
-            return _open_vote(folder, spec, within)
+            voters = [Voter(each, *member(each.model)[:2]) for each in spec.members]
+            vote = VoteCorrector(voters, spec.rule)
+            return Model(vote, vote.thresholds)
+        case _:
+            raise KanwuError(f"the model in {folder} is not for Chinese")
     return Model(corrector, spec.thresholds)
-
-
-def _open_vote(folder: Path, spec: VoteSpec, within: tuple[Path, ...]) -> Model:
-    """`within` are the votes that this one is a member of."""
-    if folder in within:
-        raise KanwuError(f"the vote in {folder} is a member of itself")
-    models = {}
-    for name in dict.fromkeys(member.model for member in spec.members):
-        beside = folder / Path(name or "").expanduser()
-        own = model_folder(str(beside) if name and (beside.exists() or name[0] == ".") else name)
-        models[name] = _open(own, _stamp(own), (*within, folder))
-    vote = VoteCorrector([Voter(each, *models[each.model]) for each in spec.members], spec.rule)
-    return Model(vote, vote.thresholds)
 
 
 def _converted(source: str, stamp: str) -> Path:

@@ -1,34 +1,22 @@
 """A model folder's manifest: which parts run, with which thresholds."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
+from kanwu.correctors.english.spec import EnglishTaggerSpec
+from kanwu.correctors.ranking.spec import RankerSpec
+from kanwu.correctors.seq2seq.spec import Seq2SeqSpec
+from kanwu.correctors.spec import ByLevel, CorrectorSpec, Member, Part
 from kanwu.errors import KanwuError
 from kanwu.text.ballot import Rule
-from kanwu.text.edit import Level, Writer
 from kanwu.text.tokens import Vocabulary
 
 EMBEDDED = Path(__file__).parents[1] / "model"
 MANIFEST = "manifest.json"
 VOCABULARY = "vocab.json"
 FORMAT = 1
-
-
-class Part(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A table of the manifest."""
-
-
-class ByLevel(Part, frozen=True):
-    cautious: float
-    balanced: float
-    thorough: float
-
-
-class CorrectorSpec(Part, frozen=True, kw_only=True):
-    thresholds: ByLevel = ByLevel(cautious=0.9, balanced=0.65, thorough=0.4)
-    """The least confidence of an edit."""
 
 
 class TaggerSpec(CorrectorSpec, frozen=True, kw_only=True, tag="tagger"):
@@ -66,14 +54,6 @@ class GlobalAttentionSpec(CorrectorSpec, frozen=True, kw_only=True, tag="global-
     thresholds: ByLevel = ByLevel(cautious=0.95, balanced=0.7, thorough=0.0)
 
 
-class Member(Part, frozen=True):
-    model: str | None = None
-    """A folder, relative to this one, or a hub name. None is the embedded model."""
-    level: Level | None = None
-    writer: Writer | None = None
-    """In place of the caller's, as is `level`."""
-
-
 class VoteSpec(Part, frozen=True, tag="vote"):
     """An edit-level vote over other models, each with its own thresholds."""
 
@@ -86,12 +66,21 @@ class VoteSpec(Part, frozen=True, tag="vote"):
             raise ValueError(f"the rule is for {self.rule.systems} members")
 
 
-AnySpec = TaggerSpec | MaskedLmSpec | GlobalAttentionSpec | VoteSpec
+AnySpec = (
+    TaggerSpec
+    | MaskedLmSpec
+    | GlobalAttentionSpec
+    | VoteSpec
+    | Seq2SeqSpec
+    | RankerSpec
+    | EnglishTaggerSpec
+)
 
 
 class Manifest(Part, frozen=True):
     format: int
     corrector: AnySpec
+    language: Literal["zh", "en"] = "zh"
 
 
 def read_manifest(folder: Path) -> Manifest:

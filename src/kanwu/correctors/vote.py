@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from kanwu.correctors.corrector import Change, Corrector
-from kanwu.correctors.manifest import ByLevel, Member
+from kanwu.correctors.spec import ByLevel, Member
 from kanwu.text.ballot import Proposal, Rule, Thresholds, elect, tally
 from kanwu.text.edit import Level, Writer
 

@@ -45,7 +45,7 @@ class FileToFix(File, kw_only=True):
     accept: Annotated[bool, Meta(description="Change a Word file without tracking.")] = False
 
 
-@dataclass(frozen=True)
+@dataclass(kw_only=True, frozen=True)
 class Suggestion(Edit):
     """Replace `original`, from `start` to `end` in code points, with `replacement`."""
 

@@ -28,7 +28,8 @@ class Edit:
     """Replace `text[start:end]`, which is `original`, with `replacement`.
 
     Offsets count code points in the caller's own string. `confidence` estimates the share of
-    such edits that are right, `rule` is a stable id, and `message` gives the reason.
+    such edits that are right, `rule` is a stable id, and `message` gives the reason. `stage`
+    names the stage of the model's pipeline that made the edit, if one did.
     """
 
     start: int
@@ -39,6 +40,7 @@ class Edit:
     confidence: float
     rule: str
     message: str
+    stage: str = ""
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 import torch
@@ -58,10 +59,16 @@ def export_tagger(weights: Weights, folder: Path, name: str) -> None:
     graphs.save(traced, weights, folder / f"{name}.safetensors")
 
 
-def write_manifest(folder: Path, corrector: AnySpec, tokens: Sequence[str]) -> None:
-    """Write the vocabulary and the manifest, which make `folder` a model folder."""
-    (folder / VOCABULARY).write_bytes(msgspec.json.encode(tokens))
-    manifest = msgspec.json.encode(Manifest(format=FORMAT, corrector=corrector))
+def write_manifest(
+    folder: Path,
+    corrector: AnySpec,
+    tokens: Sequence[str] = (),
+    language: Literal["zh", "en"] = "zh",
+) -> None:
+    """Write the manifest, which makes `folder` a model folder, and the vocabulary if it has one."""
+    if tokens:
+        (folder / VOCABULARY).write_bytes(msgspec.json.encode(tokens))
+    manifest = msgspec.json.encode(Manifest(format=FORMAT, corrector=corrector, language=language))
     (folder / MANIFEST).write_bytes(msgspec.json.format(manifest) + b"\n")
 
 

@@ -15,7 +15,7 @@ from kanwu.text.tokens import LONGEST, tokenise
 from kanwu.train.data.corpus import read_all_pairs
 from kanwu.train.data.labels import padded
 from kanwu.train.export import Encoder, Heads
-from kanwu.train.settings import Training
+from kanwu.train.settings import Planting
 from kanwu.train.tagger import Tagger
 
 _ROWS = 32
@@ -24,20 +24,24 @@ Propose = Callable[[Sequence[str], Writer], list[list[Change]]]
 
 
 class Score(NamedTuple):
-    """Sentence-level correction F1, and the share of correct sentences changed; in percent."""
+    """A measure of which more is better, and the share of correct sentences changed; in percent."""
 
-    f1: float
-    false_alarms: float
+    value: float
+    false_alarms: float | None = None
+    measure: str = "F1"
 
     @classmethod
     def of(cls, triples: Iterable[Triple]) -> "Score":
+        """Sentence-level correction F1."""
         scores = score(triples)
         return cls(100 * scores.sentence_correction.f1, 100 * scores.false_positive_rate)
 
 
 def describe(scores: Mapping[str, Score]) -> str:
     return "  ".join(
-        f"{name} F1 {f1:.1f}, false alarms {alarms:.1f}%" for name, (f1, alarms) in scores.items()
+        f"{name} {measure} {value:.1f}"
+        + ("" if alarms is None else f", false alarms {alarms:.1f}%")
+        for name, (value, alarms, measure) in scores.items()
     )
 
 
@@ -57,7 +61,7 @@ class DevSet(NamedTuple):
         return Score.of(triples)
 
 
-def read_dev_sets(stage: Training) -> list[DevSet]:
+def read_dev_sets(stage: Planting) -> list[DevSet]:
     files: dict[Writer, Sequence[str]] = {"native": stage.dev, "learner": stage.learner_dev}
     sets = []
     for writer, paths in files.items():

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from kanwu.errors import KanwuError
 from kanwu.text.edit import Level
 from kanwu.train.noise.noiser import MAX_RATE
 
@@ -24,9 +25,14 @@ class Stage(
     start: str | None = None
     text: Files = ()
 
+    def check(self) -> None:
+        """Find now what would otherwise stop a run hours in."""
+        if not (self.text or getattr(self, "pairs", ()) or getattr(self, "learner_pairs", ())):
+            raise KanwuError(f"stage {self.name} has no `text` or `pairs`")
+
 
 class Training(Stage, frozen=True, kw_only=True):
-    """What the loop and the examples need, whatever the network."""
+    """What the loop needs, whatever the network."""
 
     steps: Count
     learning_rate: Amount
@@ -39,6 +45,16 @@ class Training(Stage, frozen=True, kw_only=True):
     int8_step: Share = 0.04
 
     pairs: Files = ()
+    dev: Files = ()
+    dev_sentences: Count = 1000
+    scorings: Count = 4
+    save_seconds: Amount = 300
+    workers: Annotated[int, Meta(ge=0, le=256)] = 0
+
+
+class Planting(Training, frozen=True, kw_only=True):
+    """Training on Chinese text with planted errors, mixed with real pairs."""
+
     learner_pairs: Files = ()
     real: Share = 0.25
     exclude: Files = ()
@@ -50,16 +66,10 @@ class Training(Stage, frozen=True, kw_only=True):
     replacements_only: bool = False
     mine_from: Files = ()
     shares_from: Files = ()
-
-    dev: Files = ()
     learner_dev: Files = ()
-    dev_sentences: Count = 1000
-    scorings: Count = 4
-    save_seconds: Amount = 300
-    workers: Annotated[int, Meta(ge=0, le=256)] = 0
 
 
-class TaggerStage(Training, frozen=True, kw_only=True, tag="tagger"):
+class TaggerStage(Planting, frozen=True, kw_only=True, tag="tagger"):
     teacher: str | None = None
     width: Annotated[int, Meta(ge=64, le=8192, multiple_of=64)] = 384
     depth: Annotated[int, Meta(ge=1, le=128)] = 6
@@ -71,18 +81,16 @@ class TaggerStage(Training, frozen=True, kw_only=True, tag="tagger"):
     char_share: Annotated[float, Meta(gt=0, le=1)] = 0.1
 
 
-class DecoderStage(Training, frozen=True, kw_only=True, tag="decoder"):
+class DecoderStage(Planting, frozen=True, kw_only=True, tag="decoder"):
     k: Annotated[int, Meta(ge=2, le=32)] = 4
     t: Share = 0.25
     cached_tokens: Count = 500_000
 
+    def check(self) -> None:
+        if self.start is None:
+            raise KanwuError(f"stage {self.name} needs a tagger as its `start`")
+        super().check()
+
 
 class CleaningStage(Stage, frozen=True, kw_only=True, tag="cleaning"):
     level: Level = "cautious"
-
-
-AnyStage = TaggerStage | DecoderStage | CleaningStage
-
-FILE_SETTINGS = frozenset(
-    field.name for field in msgspec.structs.fields(Training) if field.type == Files
-)

@@ -12,7 +12,7 @@ from kanwu.train.data.corpus import read_all_pairs, read_corpus, read_noiser, wi
 from kanwu.train.noise.errors import Faulty, real_errors
 from kanwu.train.noise.masking import MASKINGS
 from kanwu.train.noise.noiser import Noiser
-from kanwu.train.settings import Training
+from kanwu.train.settings import Planting
 
 _SENTENCES_JOINED = (1, 1, 1, 2, 3)
 _UNFINISHED = 0.12
@@ -36,7 +36,7 @@ class Examples:
     """An endless source, whose only state is the `Random` that each call is given."""
 
     def __init__(
-        self, stage: Training, corpus: Sequence[str], real: Iterable[Example], noiser: Noiser
+        self, stage: Planting, corpus: Sequence[str], real: Iterable[Example], noiser: Noiser
     ) -> None:
         self.stage = stage
         self.corpus = corpus
@@ -47,7 +47,7 @@ class Examples:
             raise KanwuError(f"stage {stage.name} has no Chinese sentences to train on")
 
     @classmethod
-    def read(cls, stage: Training) -> "Examples":
+    def read(cls, stage: Planting) -> "Examples":
         """From the files that `stage` names."""
         held_out = read_all_pairs(stage.exclude + stage.dev + stage.learner_dev)
         real = real_examples(read_all_pairs(stage.pairs), learner=False)

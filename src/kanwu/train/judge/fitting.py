@@ -10,8 +10,9 @@ import msgspec
 
 from kanwu.checker.checker import Checker
 from kanwu.correctors.judge import Step
-from kanwu.correctors.manifest import ByLevel, TaggerSpec, read_manifest, read_vocabulary
+from kanwu.correctors.manifest import TaggerSpec, read_manifest, read_vocabulary
 from kanwu.correctors.ngrams import Ngrams
+from kanwu.correctors.spec import ByLevel
 from kanwu.errors import KanwuError
 from kanwu.scoring.pairs import Pair, same_length
 from kanwu.scoring.scores import score

@@ -12,7 +12,8 @@ from rapidfuzz.distance import Levenshtein
 
 from kanwu.checker.batches import default_threads, map_batches
 from kanwu.correctors.judge import Step
-from kanwu.correctors.manifest import ByLevel, TaggerSpec
+from kanwu.correctors.manifest import TaggerSpec
+from kanwu.correctors.spec import ByLevel
 from kanwu.correctors.suspects import Candidate
 from kanwu.correctors.tagger import TaggerCorrector
 from kanwu.text.edit import Writer

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,10 +13,17 @@ from kanwu.correctors.manifest import TaggerSpec
 from kanwu.errors import KanwuError
 from kanwu.text.files import read_text
 from kanwu.train.judge.fitting import JudgeSettings
-from kanwu.train.settings import FILE_SETTINGS, AnyStage, DecoderStage, TaggerStage, Training
+from kanwu.train.recipe.kinds import KINDS, kind_of
+from kanwu.train.settings import DecoderStage, Files, Stage, TaggerStage
 
 MAX_RUNS = 1000
-_KINDS = {kind.__struct_config__.tag: kind for kind in get_args(AnyStage)}
+_KINDS = {name: kind.settings for name, kind in KINDS.items()}
+_FILE_SETTINGS = {
+    field.name
+    for kind in _KINDS.values()
+    for field in msgspec.structs.fields(kind)
+    if field.type == Files
+}
 
 Table = dict[str, Any]
 
@@ -33,7 +40,7 @@ class Run(NamedTuple):
     """One point of the grid. `label` names its values, and is empty if there is no grid."""
 
     label: str
-    stages: list[AnyStage]
+    stages: list[Stage]
 
 
 class Recipe(NamedTuple):
@@ -118,7 +125,7 @@ def _is_grid(key: str, value: object) -> bool:
     """A setting that is itself a list of files makes a grid as a list of lists."""
     if not (isinstance(value, list) and value):
         return False
-    return key not in FILE_SETTINGS or isinstance(value[0], list)
+    return key not in _FILE_SETTINGS or isinstance(value[0], list)
 
 
 def _run(tables: list[Table], axes: list[_Axis], point: tuple[Any, ...]) -> Run:
@@ -136,7 +143,7 @@ def _run(tables: list[Table], axes: list[_Axis], point: tuple[Any, ...]) -> Run:
     return Run(" ".join(labels), stages)
 
 
-def _check(stages: list[AnyStage], model: TaggerSpec | None, *, grid: bool) -> None:
+def _check(stages: list[Stage], model: TaggerSpec | None, *, grid: bool) -> None:
     """Find now what would otherwise stop a run hours in."""
     names = [stage.name for stage in stages]
     taggers = {stage.name for stage in stages if isinstance(stage, TaggerStage)}
@@ -144,17 +151,23 @@ def _check(stages: list[AnyStage], model: TaggerSpec | None, *, grid: bool) -> N
         if stage.name in names[:at]:
             raise KanwuError(f"two stages are named {stage.name}")
         for source in (stage.start, getattr(stage, "teacher", None)):
-            if source in names and source not in taggers.intersection(names[:at]):
-                raise KanwuError(f"stage {stage.name}: {source} is not an earlier tagger stage")
-        if isinstance(stage, DecoderStage) and stage.start is None:
-            raise KanwuError(f"stage {stage.name} needs a tagger as its `start`")
-        if not (stage.text or getattr(stage, "pairs", ()) or getattr(stage, "learner_pairs", ())):
-            raise KanwuError(f"stage {stage.name} has no `text` or `pairs`")
-    trained = [stage for stage in stages if isinstance(stage, Training)]
+            fitting = {each.name for each in stages[:at] if _can_start(stage, each)}
+            if source in names and source not in fitting:
+                raise KanwuError(
+                    f"stage {stage.name}: {source} is not an earlier stage to start from"
+                )
+        stage.check()
+    trained = [stage for stage in stages if kind_of(stage).export]
     if not trained:
         raise KanwuError("no [[stage]] trains a network")
-    if grid and not (trained[-1].dev or trained[-1].learner_dev):
+    if grid and not any(getattr(trained[-1], key, ()) for key in ("dev", "learner_dev")):
         raise KanwuError(f"stage {trained[-1].name} needs `dev` files to choose the best run by")
     for name in (model.tagger, model.screen) if model else ():
         if name and name not in taggers:
             raise KanwuError(f"[model] names {name}, which is not a tagger stage")
+
+
+def _can_start(stage: Stage, earlier: Stage) -> bool:
+    """A stage goes on from a tagger, or from one of its own kind. The decoder needs a tagger."""
+    alike = type(earlier) is type(stage) and not isinstance(stage, DecoderStage)
+    return isinstance(earlier, TaggerStage) or (alike and kind_of(earlier).export is not None)

@@ -3,39 +3,29 @@
 import tempfile
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import msgspec
+import torch
 
-from kanwu.correctors.manifest import (
-    EMBEDDED,
-    AnySpec,
-    GlobalAttentionSpec,
-    TaggerSpec,
-    read_vocabulary,
-)
+from kanwu.correctors.manifest import EMBEDDED
 from kanwu.errors import KanwuError
-from kanwu.train.export import export_tagger, new_folder, write_manifest
-from kanwu.train.global_attention import GlobalAttention, export_decoder
+from kanwu.train.export import new_folder
 from kanwu.train.judge.fitting import add_judge
 from kanwu.train.loop import accelerator
 from kanwu.train.progress import say
 from kanwu.train.recipe.inputs import fingerprint, locate
+from kanwu.train.recipe.kind import Job
+from kanwu.train.recipe.kinds import kind_of
 from kanwu.train.recipe.reading import Recipe, Run, read_recipe
-from kanwu.train.recipe.stages import Job
-from kanwu.train.recipe.starts import copy_model, read_checkpoint
-from kanwu.train.scores import describe
-from kanwu.train.settings import AnyStage, DecoderStage, Training
-from kanwu.train.weights import Weights
+from kanwu.train.recipe.starts import copy_model
+from kanwu.train.recipe.taggers import export_taggers
+from kanwu.train.scores import Score, describe
+from kanwu.train.settings import Stage
 
-_DRY_RUN = {
-    "steps": 2,
-    "batch_tokens": 256,
-    "dev_sentences": 8,
-    "scorings": 1,
-    "workers": 0,
-    "cached_tokens": 512,
-    "t": 0.0,
-}
+_DRY_RUN = {"steps": 2, "batch_tokens": 256, "dev_sentences": 8, "scorings": 1, "workers": 0}
+_SCORES = "scores.json"
+"""Written last, so it marks a stage as done."""
 
 
 def run_recipe(path: Path, data: Path, output: Path) -> Path | None:
@@ -57,72 +47,75 @@ def dry_run(path: Path, data: Path) -> None:
         _run(recipe._replace(runs=runs), data, Path(scratch), Path(scratch, "model"), dry=True)
 
 
-def _shortened(stage: AnyStage) -> AnyStage:
-    changes = {key: value for key, value in _DRY_RUN.items() if hasattr(stage, key)}
+def _shortened(stage: Stage) -> Stage:
+    changes: dict[str, object] = {
+        key: value for key, value in _DRY_RUN.items() if hasattr(stage, key)
+    }
+    changes |= kind_of(stage).dry
     return msgspec.structs.replace(stage, **changes)
 
 
 def _run(recipe: Recipe, data: Path, stages: Path, folder: Path, *, dry: bool) -> None:
-    plans = [(run.label, _plan(run, data, stages)) for run in recipe.runs]
+    plans = [(run.label, _plan(run, data, stages, dry=dry)) for run in recipe.runs]
     judge = recipe.judge and locate(recipe.judge, data, {})
     for label, jobs in plans:
         if label:
             say(f"run {label}")
         for job in jobs:
-            job.run(dry=dry)
+            _do(job)
     if not accelerator().is_main_process:
         return
     if len(plans) > 1:
-        plans.sort(key=lambda plan: -fmean(score.f1 for score in _last(plan[1]).scores().values()))
+        plans.sort(key=lambda plan: -fmean(score.value for score in _scores(plan[1]).values()))
         for label, jobs in plans:
-            print(f"{label}  {describe(_last(jobs).scores())}")
+            print(f"{label}  {describe(_scores(jobs))}")
     with new_folder(folder) as draft:
-        if jobs := plans[0][1]:
-            _export(jobs, recipe.model, draft)
-        else:
-            copy_model(EMBEDDED, draft)
+        _export(plans[0][1], recipe, draft)
         if judge and dry:
             say("judge: its files are there; a dry run does not fit it")
         elif judge:
             add_judge(draft, judge)
 
 
-def _plan(run: Run, data: Path, stages: Path) -> list[Job]:
+def _plan(run: Run, data: Path, stages: Path, *, dry: bool) -> list[Job[Any]]:
     """A stage's folder is named for its inputs, so runs share the stages that they agree on."""
-    jobs: list[Job] = []
+    jobs: list[Job[Any]] = []
     for stage in run.stages:
-        results = {job.stage.name: job.result for job in jobs}
+        results = {job.stage.name: job.folder / kind_of(job.stage).result for job in jobs}
         located = locate(stage, data, results)
-        jobs.append(Job(located, stages / f"{stage.name}-{fingerprint(located, results)}"))
+        jobs.append(Job(located, stages / f"{stage.name}-{fingerprint(located, results)}", dry))
     return jobs
 
 
-def _last(jobs: list[Job]) -> Job:
-    return next(job for job in reversed(jobs) if isinstance(job.stage, Training))
+def _do(job: Job[Any]) -> None:
+    machine = accelerator()
+    if (job.folder / _SCORES).exists():
+        say(f"{job.stage.name}: done already, in {job.folder}")
+        return
+    job.folder.mkdir(parents=True, exist_ok=True)
+    machine.wait_for_everyone()
+    torch.manual_seed(getattr(job.stage, "seed", 0))
+    scores = kind_of(job.stage).run(job)
+    if machine.is_main_process:
+        draft = job.folder / "scores.draft"
+        draft.write_bytes(msgspec.json.encode(scores))
+        draft.replace(job.folder / _SCORES)
+        job.checkpoint.unlink(missing_ok=True)
+    machine.wait_for_everyone()
 
 
-def _export(jobs: list[Job], model: TaggerSpec | None, folder: Path) -> None:
-    last = _last(jobs)
-    tokens = read_vocabulary(last.folder).tokens
-    spec: AnySpec
-    if model is None and isinstance(last.stage, DecoderStage):
-        spec = _export_decoder(last, last.stage, folder)
-    else:
-        spec = model or TaggerSpec(tagger=last.stage.name)
-        for job in jobs:
-            if job.stage.name in (spec.tagger, spec.screen) and isinstance(job.stage, Training):
-                tagger, own = read_checkpoint(str(job.result))
-                if own != tokens:
-                    raise KanwuError(f"{job.stage.name} and {last.stage.name} differ in vocabulary")
-                export_tagger(Weights.of(tagger, job.stage.int8_step), folder, job.stage.name)
-    write_manifest(folder, spec, tokens)
+def _last(jobs: list[Job[Any]]) -> Job[Any]:
+    return [job for job in jobs if kind_of(job.stage).export][-1]
 
 
-def _export_decoder(job: Job, stage: DecoderStage, folder: Path) -> GlobalAttentionSpec:
-    assert stage.start is not None
-    tagger, _ = read_checkpoint(stage.start)
-    decoder = GlobalAttention(tagger)
-    decoder.load_state_dict(Weights.read(job.result).state())
-    export_tagger(Weights.of(tagger, stage.int8_step), folder, "tagger")
-    export_decoder(decoder, stage.int8_step, folder, "decoder")
-    return GlobalAttentionSpec(tagger="tagger", decoder="decoder", k=stage.k, t=stage.t)
+def _scores(jobs: list[Job[Any]]) -> dict[str, Score]:
+    return msgspec.json.decode((_last(jobs).folder / _SCORES).read_bytes(), type=dict[str, Score])
+
+
+def _export(jobs: list[Job[Any]], recipe: Recipe, folder: Path) -> None:
+    if not jobs:
+        copy_model(EMBEDDED, folder)
+    elif recipe.model:
+        export_taggers(recipe.model, jobs, folder)
+    elif export := kind_of((last := _last(jobs)).stage).export:
+        export(last, jobs, folder)

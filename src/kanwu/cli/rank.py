@@ -1,0 +1,2 @@
+def rank() -> None:
+    """To be written."""
