@@ -10,7 +10,7 @@ from kanwu.cli.terminal import emit, tell
 from kanwu.errors import KanwuError
 from kanwu.scoring.counts import Counts
 from kanwu.scoring.m2 import is_m2, read_m2
-from kanwu.scoring.pairs import Pair, read_outputs, read_sources
+from kanwu.scoring.pairs import Pair, as_pair, read_outputs, read_sources
 from kanwu.scoring.vote_fitting import TYPES, DevSet
 from kanwu.scoring.voting import Ballot
 from kanwu.text.ballot import Rule, Thresholds
@@ -70,7 +70,7 @@ def vote(
 def _read_sources(path: Path) -> list[Pair]:
     if not is_m2(path):
         return read_sources(path)
-    return [Pair(block.sentence(), block.targets) for block in read_m2(path)]
+    return list(map(as_pair, read_m2(path)))
 
 
 def _read_output(path: Path, sources: list[str]) -> list[str]:

@@ -1,52 +1,19 @@
 """The M2 format: an S line with a sentence's tokens, then an A line for each edit."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from kanwu.errors import KanwuError
-from kanwu.scoring.merge import Change
-from kanwu.scoring.pairs import squeeze
-from kanwu.text.chars import HAN_CHAR
+from kanwu.scoring.blocks import Block, Mark
+from kanwu.scoring.pairs import is_chinese, squeeze
 from kanwu.text.files import read_lines
 
 _EDIT = re.compile(r"A (-?\d{1,9}) (-?\d{1,9})\|\|\|([^|]*)\|\|\|(.*)(?:\|\|\|[^|]*){2}\|\|\|(\d+)")
 _TARGET = re.compile(r"T\d")
-_NO_EDIT = ("noop", "UNK")
-
-
-@dataclass
-class Block:
-    """One sentence, and its edits by annotator."""
-
-    tokens: list[str]
-    edits: dict[str, list[Change]] = field(default_factory=dict)
-    given_up: bool = False
-
-    @property
-    def source(self) -> str:
-        return "".join(self.tokens)
-
-    @property
-    def annotations(self) -> list[list[Change]]:
-        """None for a sentence that could not be annotated; without A lines it is right."""
-        return [[(a, b, squeeze(text)) for a, b, text in edits] for edits in self._versions]
-
-    @property
-    def _versions(self) -> list[list[Change]]:
-        return list(self.edits.values()) or ([] if self.given_up else [[]])
-
-    @property
-    def targets(self) -> tuple[str, ...]:
-        return tuple(map(self.sentence, self._versions))
-
-    def sentence(self, edits: Iterable[Change] = ()) -> str:
-        """The sentence with `edits` made. Unless it is Chinese, spaces part its tokens."""
-        tokens = self.tokens.copy()
-        for start, end, text in sorted(edits, key=lambda edit: edit[:2])[::-1]:
-            tokens[start:end] = text.split()
-        return ("" if HAN_CHAR.search(self.source) else " ").join(tokens)
+_NOTHING = "-NONE-"
+_NO_EDIT, _GIVEN_UP = Mark(-1, -1, _NOTHING, "noop"), Mark(-1, -1, _NOTHING, "NA")
 
 
 def is_m2(path: Path) -> bool:
@@ -54,20 +21,41 @@ def is_m2(path: Path) -> bool:
 
 
 def read_m2(path: Path) -> list[Block]:
+    """A sentence without A lines is right."""
     blocks: list[Block] = []
     for number, line in enumerate(map(str.strip, read_lines(path)), 1):
         if line.partition(" ")[0] == "S":
-            blocks.append(Block(line.split()[1:]))
+            blocks.append(Block(line.split()[1:], {}))
         elif blocks and (match := _EDIT.fullmatch(line)):
-            start, end, kind, text, annotator = match.groups()
-            if kind == "NA":
-                blocks[-1].given_up = True
-                continue
-            edits = blocks[-1].edits.setdefault(annotator, [])
-            if kind not in _NO_EDIT:
-                edits.append((int(start), int(end), "" if text == "-NONE-" else text))
+            start, end, type, text, annotator = match.groups()
+            mark = Mark(int(start), int(end), "" if text == _NOTHING else text, type)
+            blocks[-1].edits.setdefault(annotator, []).append(mark)
         elif line and not _TARGET.match(line):
             raise KanwuError(f"{path}:{number}: expected an S, T or A line of the M2 format")
     if not blocks:
         raise KanwuError(f"{path} holds no sentences")
+    chinese = is_chinese(block.source for block in blocks)
+    for block in blocks:
+        block.joint = "" if chinese else " "
+        block.edits = {
+            name: [
+                replace(mark, text=squeeze(mark.text)) if chinese else mark
+                for mark in marks
+                if mark.type != _NO_EDIT.type
+            ]
+            for name, marks in (block.edits or {"0": []}).items()
+            if all(mark.type != _GIVEN_UP.type for mark in marks)
+        }
     return blocks
+
+
+def m2_lines(blocks: Iterable[Block]) -> Iterator[str]:
+    """The lines of an M2 file, as errant writes English and ChERRANT writes Chinese."""
+    for block in blocks:
+        yield " ".join(["S", *block.tokens])
+        for name, marks in (block.edits or {"0": [_GIVEN_UP]}).items():
+            for mark in marks or [_NO_EDIT]:
+                spaced = block.joint or mark.start < 0
+                text = mark.text if spaced else " ".join(mark.text) or _NOTHING
+                yield f"A {mark.start} {mark.end}|||{mark.type}|||{text}|||REQUIRED|||-NONE-|||{name}"
+        yield ""

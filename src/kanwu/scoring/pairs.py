@@ -4,16 +4,22 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 
 from kanwu.errors import KanwuError
+from kanwu.scoring.blocks import Block
+from kanwu.scoring.essay_files import parse_essays
+from kanwu.scoring.essays import Essay
+from kanwu.scoring.json_lines import json_rows
+from kanwu.text.chars import HAN_CHAR
 from kanwu.text.files import read_lines, tab_cells
 
 # What MuCGEC and its kin write in place of a target.
 _NO_ERROR, _NOT_ANNOTATED = "没有错误", "无法标注"
 _HEADERS = {"source", "src", "原句", "原文"}
+_LATIN_WORD = re.compile("[A-Za-z]{2,}")
 _ID = re.compile(r"[A-Za-z_-]*\d[\dA-Za-z_.+-]*")
 
 
@@ -30,19 +36,29 @@ class _Output(msgspec.Struct):
     source: str | None = None
 
 
-_Row = TypeVar("_Row", Pair, _Output)
-
-
 def read_pairs(path: Path) -> list[Pair]:
-    """Read JSON Lines, or tab-separated lines of an optional number, a source and its targets.
+    """Read JSON Lines, tab-separated lines, or essays in BEA's JSON or CoNLL's SGML.
 
     A sentence that its annotators gave up on has no targets.
     """
+    return list(map(as_pair, read_sentences(path)))
+
+
+def read_sentences(path: Path) -> Sequence[Pair | Essay]:
+    """As `read_pairs`, but the sentences of essays keep their annotators' own spans."""
     lines = read_lines(path)
-    pairs = list(_json_rows(path, lines, Pair) if _is_json(lines) else _tab_rows(path, lines))
-    if not pairs:
+    found: Sequence[Pair | Essay]
+    if (essays := parse_essays(path, lines)) is not None:
+        found = [sentence for essay in essays for sentence in essay.sentences()]
+    else:
+        found = list(json_rows(path, lines, Pair) if _is_json(lines) else _tab_rows(path, lines))
+    if not found:
         raise KanwuError(f"{path} holds no sentences")
-    return pairs
+    return found
+
+
+def as_pair(sentence: Pair | Essay | Block) -> Pair:
+    return Pair(sentence.source, sentence.targets, sentence.doc)
 
 
 def read_sources(path: Path) -> list[Pair]:
@@ -50,7 +66,7 @@ def read_sources(path: Path) -> list[Pair]:
     lines = read_lines(path)
     while lines and not lines[-1].strip():
         lines.pop()
-    if _is_json(lines) or _is_tabbed(lines):
+    if _is_json(lines) or _is_tabbed(lines) or parse_essays(path, lines):
         return read_pairs(path)
     return [Pair(line, ()) for line in lines]
 
@@ -71,7 +87,7 @@ def read_outputs(path: Path, sources: Sequence[str], first: int | None = None) -
     """
     lines = read_lines(path)
     if _is_json(lines):
-        rows = list(_json_rows(path, lines, _Output))
+        rows = list(json_rows(path, lines, _Output))
     elif _is_tabbed(lines):
         rows = [_Output("".join(row.targets[:1]), row.source) for row in _tab_rows(path, lines)]
     else:
@@ -107,6 +123,12 @@ def squeeze(text: str) -> str:
     return "".join(text.split())
 
 
+def is_chinese(sources: Iterable[str]) -> bool:
+    """Whether a data set has more Chinese characters than Latin words."""
+    text = "\n".join(sources)
+    return len(HAN_CHAR.findall(text)) > len(_LATIN_WORD.findall(text))
+
+
 def _is_tabbed(lines: list[str]) -> bool:
     return all("\t" in line.strip() for line in lines if line.strip())
 
@@ -114,19 +136,6 @@ def _is_tabbed(lines: list[str]) -> bool:
 def _is_json(lines: list[str]) -> bool:
     first = next(filter(None, map(squeeze, lines)), "")
     return first == "[" or first.startswith(('{"', '[{"'))
-
-
-def _json_rows(path: Path, lines: list[str], row: type[_Row]) -> Iterator[_Row]:
-    decoder = msgspec.json.Decoder(row)
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                yield decoder.decode(line)
-            except (msgspec.DecodeError, RecursionError) as error:
-                keys = ", ".join(row.__struct_fields__)
-                raise KanwuError(
-                    f"{path}:{number}: expected one JSON object a line, with {keys} ({error})"
-                ) from error
 
 
 def _tab_rows(path: Path, lines: list[str]) -> Iterator[Pair]:

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 from kanwu.errors import KanwuError
 from kanwu.scoring.counts import Counts
 from kanwu.scoring.edits import Annotations, annotate, compare, score_edits
-from kanwu.scoring.m2 import Block
+from kanwu.scoring.blocks import Block, Mark
 from kanwu.scoring.scores import Triple, score
 
 MAX_LENGTH = 10_000
@@ -84,7 +84,7 @@ def report(triples: Sequence[Triple]) -> Report:
 def report_m2(blocks: Sequence[Block], outputs: Sequence[Block | str]) -> Report:
     """The edit counts against M2 references, of a system's own M2 or of its sentences."""
     proposed = [_proposed(*both) for both in zip(blocks, outputs, strict=True)]
-    wanted = [block.annotations for block in blocks]
+    wanted = [block.versions for block in blocks]
     method = {
         "sentences": sum(map(bool, wanted)),
         "references": max(map(len, wanted)),
@@ -97,14 +97,14 @@ def _proposed(block: Block, output: Block | str) -> Annotations:
     if isinstance(output, Block):
         if output.tokens != block.tokens:
             raise KanwuError(f"the M2 files differ in sentences or tokens at {block.source[:20]!r}")
-        return output.annotations
+        return output.versions
     if len(block.source) != len(block.tokens):
         raise KanwuError(
             f"the M2 references are not split into single characters at {block.source[:20]!r}:"
             " give the output as M2 with the same tokens"
         )
     require_alignable(block.source, [output])
-    return annotate(block.source, [output])
+    return [[Mark(*c) for c in annotate(block.source, [output])[0]]]
 
 
 def require_alignable(source: str, versions: Sequence[str]) -> None:

@@ -1,0 +1,1 @@
+"""Scoring English: tokens, ERRANT's edits and types, and MaxMatch."""
