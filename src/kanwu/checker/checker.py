@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from kanwu.checker.settings import Language, make_settings
+from kanwu.checker.settings import Device, Language, make_settings
 from kanwu.text.edit import Edit, Kind, Level, Writer, apply_edits
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class Checker:
         allow: Iterable[str] = (),
         model: str | os.PathLike[str] | None = None,
         threads: int | None = None,
+        device: Device | None = None,
         replace: Mapping[str, str] | Iterable[object] = (),
         glossary: Iterable[str] = (),
         disable: Iterable[str] = (),
@@ -43,15 +44,22 @@ class Checker:
             allow=allow,
             model=model,
             threads=threads,
+            device=device,
             replace=replace,
             glossary=glossary,
             disable=disable,
             templates=templates,
         )
-        self._proofreader = self._load()
+        self._open()
+
+    def _open(self) -> None:
+        from kanwu.correctors.sessions import on_device  # keeps `import kanwu` quick
+
+        with on_device(self.settings.device or "cpu"):
+            self._proofreader = self._load()
 
     def _load(self) -> Proofreader:
-        from kanwu.checker.proofreader import Proofreader  # keeps `import kanwu` quick
+        from kanwu.checker.proofreader import Proofreader
 
         return Proofreader(self.settings)
 
@@ -60,7 +68,7 @@ class Checker:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.settings = state["settings"]
-        self._proofreader = self._load()
+        self._open()
 
     def check(self, text: str) -> list[Edit]:
         """The edits that `text` needs, sorted and never overlapping; by default, balanced."""

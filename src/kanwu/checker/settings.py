@@ -11,6 +11,7 @@ from kanwu.errors import KanwuError
 from kanwu.text.edit import Kind, Level, Writer
 
 Language = Literal["auto", "zh", "en"]
+Device = Literal["cpu", "cuda"]
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,6 +24,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     allow: frozenset[str] = frozenset()
     model: str | None = None
     threads: Annotated[int, msgspec.Meta(ge=1, le=1024)] | None = None
+    device: Device | None = None
     replace: tuple[Replacement, ...] = ()
     glossary: frozenset[str] = frozenset()
     disable: frozenset[str] = frozenset()
@@ -30,7 +32,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 KEYS = Settings.__struct_fields__
-_CHOICES = {"language": Language, "level": Level, "writer": Writer}
+_CHOICES = {"language": Language, "level": Level, "writer": Writer, "device": Device}
 
 
 def make_settings(**options: object) -> Settings:

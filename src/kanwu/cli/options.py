@@ -3,17 +3,18 @@
 import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
+from kanwu.checker.settings import Device, Language
 from kanwu.text.edit import Level, Writer
 
 
 @Parameter(name="*", group="Checker options")
 @dataclass(frozen=True)
 class Options:
-    language: Literal["auto", "zh", "en"] | None = None
+    language: Language | None = None
     "The text's language. By default it is decided for each sentence."
 
     level: Level | None = None
@@ -39,6 +40,9 @@ class Options:
 
     threads: Annotated[int | None, Parameter(validator=validators.Number(gt=0))] = None
     "How many threads the models use."
+
+    device: Device | None = None
+    "Where the models run. By default the CPU; cuda needs onnxruntime-gpu."
 
     def given(self) -> dict[str, Any]:
         """The flags that were given, as keywords for `Checker`."""

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
-from kanwu.errors import KanwuError
+from kanwu.correctors.sessions import open_graph
 from kanwu.text.edit import Writer
 from kanwu.text.tokens import PAD
 
@@ -23,24 +22,6 @@ _LEAST_WIDTH = 48
 """Windows and most sentences fit, so that a few of them make one batch."""
 _BATCH_TOKENS = 384
 """Enough to repay loading the weights, and few enough that the states stay in the cache."""
-
-
-def open_graph(path: Path) -> onnxruntime.InferenceSession:
-    """A session of one thread: callers run several batches at once instead, which scales better."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_mem_pattern = False
-    options.log_severity_level = 4
-    try:
-        return onnxruntime.InferenceSession(
-            path,
-            options,
-            providers=["CPUExecutionProvider"],
-            # The fused kernel is several times slower than the two that it replaces.
-            disabled_optimizers=["SkipLayerNormFusion"],
-        )
-    except Exception as error:  # onnxruntime's errors share no narrower base
-        raise KanwuError(f"cannot load {path}: {' '.join(str(error).split())}") from error
 
 
 class Encoded(NamedTuple):
