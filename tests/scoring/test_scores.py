@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kanwu.scoring.comparison import compare
 from kanwu.scoring.counts import Counts
 from kanwu.scoring.documents import correct_pairs
-from kanwu.scoring.edits import compare, score_edits
+from kanwu.scoring.edits import score_edits
 from kanwu.scoring.merge import extract_changes
 from kanwu.scoring.pairs import Pair
 from kanwu.scoring.scores import score

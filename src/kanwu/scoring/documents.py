@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from kanwu.scoring.blocks import document_key
 from kanwu.scoring.pairs import Pair
 from kanwu.text.edit import Edit, apply_edits
 
@@ -17,7 +18,7 @@ def correct_pairs(
     """Each source, corrected. Neighbours with the same `doc` are the paragraphs of one text."""
     documents = [
         [pair.source for pair in run]
-        for _, run in groupby(pairs, lambda pair: object() if pair.doc is None else pair.doc)
+        for _, run in groupby(pairs, lambda pair: document_key(pair.doc))
     ]
     outputs = []
     for sources, edits in zip(documents, check_many(map(_BREAK.join, documents)), strict=True):

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from kanwu.errors import KanwuError
 from kanwu.scoring.blocks import Block, Mark
-from kanwu.scoring.pairs import is_chinese, squeeze
+from kanwu.scoring.pairs import GAP, is_chinese, squeeze
 from kanwu.text.files import read_lines
 
 _EDIT = re.compile(r"A (-?\d{1,9}) (-?\d{1,9})\|\|\|([^|]*)\|\|\|(.*)(?:\|\|\|[^|]*){2}\|\|\|(\d+)")
 _TARGET = re.compile(r"T\d")
 _NOTHING = "-NONE-"
+_CHAR = re.compile(f"{_NOTHING}|{re.escape(GAP)}|.")
 _NO_EDIT, _GIVEN_UP = Mark(-1, -1, _NOTHING, "noop"), Mark(-1, -1, _NOTHING, "NA")
 
 
@@ -55,7 +56,9 @@ def m2_lines(blocks: Iterable[Block]) -> Iterator[str]:
         yield " ".join(["S", *block.tokens])
         for name, marks in (block.edits or {"0": [_GIVEN_UP]}).items():
             for mark in marks or [_NO_EDIT]:
-                spaced = block.joint or mark.start < 0
-                text = mark.text if spaced else " ".join(mark.text) or _NOTHING
-                yield f"A {mark.start} {mark.end}|||{mark.type}|||{text}|||REQUIRED|||-NONE-|||{name}"
+                text = (
+                    mark.text if block.joint else " ".join(_CHAR.findall(mark.text) or [_NOTHING])
+                )
+                span = f"A {mark.start} {mark.end}"
+                yield "|||".join([span, mark.type, text, "REQUIRED", _NOTHING, name])
         yield ""

@@ -16,6 +16,9 @@ from kanwu.scoring.json_lines import json_rows
 from kanwu.text.chars import HAN_CHAR
 from kanwu.text.files import read_lines, tab_cells
 
+GAP = "[缺失成分]"
+"""MuCGEC's annotators write this one token for missing words that they cannot guess."""
+
 # What MuCGEC and its kin write in place of a target.
 _NO_ERROR, _NOT_ANNOTATED = "没有错误", "无法标注"
 _HEADERS = {"source", "src", "原句", "原文"}

@@ -7,8 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from kanwu.errors import KanwuError
+from kanwu.scoring.comparison import compare
 from kanwu.scoring.counts import Counts
-from kanwu.scoring.edits import compare
 from kanwu.scoring.merge import Change
 from kanwu.scoring.voting import Ballot
 from kanwu.text.ballot import ErrorType, Logistic, Proposal, Rule, Thresholds, elect

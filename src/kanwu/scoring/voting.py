@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
+from kanwu.scoring.edits import require_alignable
 from kanwu.scoring.merge import extract_changes
-from kanwu.scoring.report import require_alignable
 from kanwu.text.ballot import Motion, Proposal, Rule, Tokens, canonical, elect, tally
 from kanwu.text.chars import HAN_CHAR
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from importlib.metadata import version
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import Any
 
@@ -51,6 +53,18 @@ def classified(blocks: Sequence[Block]) -> list[Block]:
             type = mark.type if mark.type == UNMENDED else type.replace(UNMENDED, "R:OTHER")
             block.edits[name].append(replace(mark, type=type))
     return blocks
+
+
+def require_parser() -> None:
+    require_errant()
+    if not find_spec(MODEL):
+        raise KanwuError(f"scoring English needs a parser: run python -m spacy download {MODEL}")
+
+
+def versions() -> str:
+    """What the edits depend on, for a signature."""
+    require_parser()
+    return "+".join(f"{name}-{version(name)}" for name in ("errant", MODEL))
 
 
 def _evident(old: Tokens, new: Tokens, types: bool) -> list[Mark] | None:
@@ -106,10 +120,8 @@ def _stretches(old: Tokens, new: Tokens) -> Iterator[tuple[int, int, int, int]]:
 
 @cache
 def _annotator() -> Any:
-    require_errant()
+    require_parser()
     import errant
     import spacy
 
-    if not spacy.util.is_package(MODEL):
-        raise KanwuError(f"scoring English needs a parser: run python -m spacy download {MODEL}")
     return errant.load("en", spacy.load(MODEL, exclude=["ner"]))
