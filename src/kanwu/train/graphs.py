@@ -54,8 +54,17 @@ def trace(view: View, inputs: Mapping[str, Tensor], outputs: list[str]) -> onnx.
     return model
 
 
-def save(graphs: Mapping[str, onnx.ModelProto], weights: Weights, path: Path) -> None:
-    """Write `weights` to `path`, and beside it each graph, in int8, under its file name."""
+def save(
+    graphs: Mapping[str, onnx.ModelProto],
+    weights: Weights,
+    path: Path,
+    borrowed: Mapping[str, Path] | None = None,
+) -> None:
+    """Write `weights` to `path`, and beside it each graph, in int8, under its file name.
+
+    The graphs may also read files that `save` has already written to that folder. `borrowed` gives
+    each under the prefix that the network puts before its tensors' names.
+    """
     looked_up = {
         node.input[0].removeprefix(_OWNER)
         for model in graphs.values()
@@ -69,13 +78,16 @@ def save(graphs: Mapping[str, onnx.ModelProto], weights: Weights, path: Path) ->
         stored[name] = tensor.contiguous()
     data = safetensors.torch.save(stored)
     path.write_bytes(data)
-    places = _places(data, path.name)
+    places = {}
+    for prefix, lender in (borrowed or {}).items():
+        places |= _places(lender.read_bytes(), lender.name, prefix)
+    places |= _places(data, path.name)
     for file, model in graphs.items():
         _rewrite(model, places)
         onnx.save(model, path.with_name(file))
 
 
-def _places(data: bytes, file: str) -> dict[str, TensorProto]:
+def _places(data: bytes, file: str, prefix: str = "") -> dict[str, TensorProto]:
     """Each tensor of a safetensors file as ONNX external data."""
     body = 8 + int.from_bytes(data[:8], "little")
     types = {"I8": TensorProto.INT8, "I64": TensorProto.INT64, "F32": TensorProto.FLOAT}
@@ -83,7 +95,7 @@ def _places(data: bytes, file: str) -> dict[str, TensorProto]:
     for name, entry in json.loads(data[8:body]).items():
         start, end = entry["data_offsets"]
         tensor = TensorProto(
-            name=_OWNER + name,
+            name=_OWNER + prefix + name,
             dims=entry["shape"],
             data_type=types[entry["dtype"]],
             data_location=TensorProto.EXTERNAL,
@@ -131,7 +143,7 @@ def _int8_product(
 
     One scale for the whole batch would cost accuracy, and make a result depend on its batch.
     """
-    (states, weight, bias), (out,) = gemm.input, gemm.output
+    (states, weight, *bias), (out,) = gemm.input, gemm.output
     nodes: list[NodeProto] = []
 
     def add(op: str, *inputs: str, domain: str | None = None, axis: int | None = None) -> str:
@@ -154,4 +166,7 @@ def _int8_product(
         domain="com.microsoft",
     )
     scaled = add("Mul", product, scale)
-    return [*nodes, helper.make_node("Add", [scaled, bias], [out])]
+    if bias:
+        add("Add", scaled, *bias)
+    nodes[-1].output[0] = out
+    return nodes
