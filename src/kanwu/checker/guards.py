@@ -57,8 +57,8 @@ def _wording_odds(text: str, edit: Edit) -> float:
         return _NAME_ODDS
     if edit.rule == "extra.repeat" and _is_heading(near, start, end):
         return _HEADING_ODDS
-    if edit.rule == "spelling.de":
-        return 1
+    if edit.rule == "spelling.de" or edit.rule.startswith("grammar."):
+        return 1  # Whoever errs in grammar does so again.
     left, right = context(near, start, end, simplify(edit.replacement))
     if right - left < 2:
         left, right = max(left - 1, 0), right + 1

@@ -5,7 +5,7 @@ import re
 from kanwu.text.chars import HAN
 from kanwu.text.words import NAME_TAGS, covering, words
 
-_SURNAME = (
+SURNAME = re.compile(
     "欧阳|司马|上官|诸葛|司徒|东方|皇甫|慕容|["
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏吕丁"
     "任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫雷龙黎史陶贺毛段郝顾龚邵万覃武钱戴严"
@@ -22,7 +22,30 @@ _BEFORE = re.compile(
     "作家|学生|儿子|女儿|妻子|丈夫|朋友|同事|叫做?|名为|姓名[：:]|联系人[：:])$"
 )
 _AFTER = re.compile(f"{_TITLES}|说|表示|介绍|告诉|认为|指出|坦言|（化名")
-_NAME_START = re.compile(f"(?=({_SURNAME})[{HAN}])")
+_ROLE = re.compile(
+    "[人者员师生家长官手工友客民主子孩童士方理板事警户居兵将帝王爷哥弟姐妹叔伯父母爸妈儿女男汉匠贩"
+    "商机徒犯总授席宝婴伴侣偶象亲桌司导练督神鬼猫狗]$"
+)
+_ALSO_ROLES = {
+    "会计",
+    "编辑",
+    "教授",
+    "经理",
+    "导演",
+    "书记",
+    "翻译",
+    "助理",
+    "领导",
+    "主管",
+    "代表",
+    "司机",
+    "保姆",
+    "谁",
+    "有人",
+    "别人",
+    "对方",
+}
+_NAME_START = re.compile(f"(?=({SURNAME.pattern})[{HAN}])")
 _DOTTED = re.compile(f"[{HAN}]{{1,3}}[·•・][{HAN}]{{1,3}}")
 
 
@@ -49,3 +72,8 @@ def name_at(text: str, start: int, end: int) -> bool:
 def _odd(name: str) -> bool:
     """Whether `name` holds no ordinary word."""
     return all(word.end - word.start == 1 or word.tag in NAME_TAGS for word in words(name))
+
+
+def is_role(word: str) -> bool:
+    """Whether a word in simplified characters may be a common noun for a person, such as 会计."""
+    return word in _ALSO_ROLES or (bool(_ROLE.search(word)) and words(word)[-1].tag[0] in "njl")

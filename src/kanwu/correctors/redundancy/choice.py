@@ -43,10 +43,10 @@ def _gain(reading: str, repair: list[Span]) -> float:
 
 
 def _fluency(text: str) -> float:
-    return float(log_probabilities(_ngrams().counts(_NO_CONTEXT + text))[len(_NO_CONTEXT) :].sum())
+    return float(log_probabilities(embedded_ngrams().counts(_NO_CONTEXT + text))[len(_NO_CONTEXT) :].sum())
 
 
 @cache
-def _ngrams() -> Ngrams:
-    """The embedded table, so that templates act alike with every model."""
+def embedded_ngrams() -> Ngrams:
+    """The embedded table, so that rules act alike with every model."""
     return Ngrams([EMBEDDED / "ngrams.npy"])

@@ -1,0 +1,23 @@
+"""What both kinds of finding need from the text round them."""
+
+from kanwu.checker.sentence import SCRIPT_REACH
+from kanwu.correctors.search import encodable
+from kanwu.text import script
+from kanwu.text.edit import Edit
+
+
+def plain(text: str) -> str:
+    """`text` in simplified characters, position by position."""
+    return script.simplify(encodable(text))
+
+
+def finding(
+    text: str, start: int, new: str, rule: str, confidence: float, message: str, **fields: object
+) -> Edit:
+    """`message` is put into the text's script, and then gets `old`, `new` and the `fields`."""
+    end = start + len(new)
+    old, around = text[start:end], text[max(start - SCRIPT_REACH, 0) : end + SCRIPT_REACH]
+    if script.is_traditional(old, around):
+        message = script.traditionalise(message, around)
+    message = message.format(old=old, new=new, **fields)
+    return Edit(start, end, old, new, "consistency", confidence, rule, message)
