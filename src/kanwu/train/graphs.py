@@ -3,7 +3,7 @@
 import json
 import logging
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -33,8 +33,18 @@ class View(nn.Module):
         self.network = network
 
 
-def trace(view: View, inputs: Mapping[str, Tensor], outputs: list[str]) -> onnx.ModelProto:
-    """The float graph of `view`. Example `inputs` must not have an axis of length 1."""
+def trace(
+    view: View,
+    inputs: Mapping[str, Tensor],
+    outputs: list[str],
+    varying: Mapping[str, Sequence[int]] | None = None,
+) -> onnx.ModelProto:
+    """The float graph of `view`.
+
+    `varying` has the axes of an input whose lengths may differ from the example's; by default, all
+    of them. In the examples, none of those may have the length 1.
+    """
+    axes = [(varying or {}).get(name, range(tensor.ndim)) for name, tensor in inputs.items()]
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
@@ -42,7 +52,7 @@ def trace(view: View, inputs: Mapping[str, Tensor], outputs: list[str]) -> onnx.
             tuple(inputs.values()),
             input_names=list(inputs),
             output_names=outputs,
-            dynamic_shapes=[[torch.export.Dim.AUTO] * tensor.ndim for tensor in inputs.values()],
+            dynamic_shapes=[dict.fromkeys(each, torch.export.Dim.AUTO) for each in axes],
             opset_version=20,
             verbose=False,
         )

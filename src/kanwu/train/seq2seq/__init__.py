@@ -1,1 +1,1 @@
-"""Training: seq2seq."""
+"""Trains encoder-decoders, and exports them."""
