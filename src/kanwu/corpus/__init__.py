@@ -1,0 +1,1 @@
+"""Corrects data sets: `job.correct_corpus` is the way in."""
