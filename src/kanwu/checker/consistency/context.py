@@ -1,9 +1,10 @@
 """What both kinds of finding need from the text round them."""
 
-from kanwu.checker.sentence import SCRIPT_REACH
+from kanwu.checker.sentence import Sentence
 from kanwu.correctors.search import encodable
 from kanwu.text import script
 from kanwu.text.edit import Edit
+from kanwu.text.sentences import Passage
 
 
 def plain(text: str) -> str:
@@ -16,8 +17,7 @@ def finding(
 ) -> Edit:
     """`message` is put into the text's script, and then gets `old`, `new` and the `fields`."""
     end = start + len(new)
-    old, around = text[start:end], text[max(start - SCRIPT_REACH, 0) : end + SCRIPT_REACH]
-    if script.is_traditional(old, around):
-        message = script.traditionalise(message, around)
+    old = text[start:end]
+    message = Sentence(text, Passage(start, end, start, end)).in_script(message)
     message = message.format(old=old, new=new, **fields)
     return Edit(start, end, old, new, "consistency", confidence, rule, message)
