@@ -10,7 +10,7 @@ from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.judge import PlainJudge
 from kanwu.correctors.ngrams import Ngrams
 from kanwu.correctors.suspects import Candidate, Reread
-from kanwu.correctors.tagger import traced_back
+from kanwu.correctors.changes import traced_back
 from kanwu.train.judge.ngrams import write_ngrams
 
 

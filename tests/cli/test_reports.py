@@ -52,6 +52,7 @@ def test_json_offsets_are_code_points_in_the_decoded_file(kanwu, put):
         "confidence": 0.9,
         "rule": "typo",
         "message": "应为“园”",
+        "stage": "",
     }
 
 

@@ -11,7 +11,7 @@ from kanwu.correctors import loading
 from kanwu.correctors.manifest import EMBEDDED, read_vocabulary
 from kanwu.correctors.network import Network
 from kanwu.train.bert import read_bert
-from kanwu.train.export import Encoder, export_checkpoints
+from kanwu.train.export import Crown, Trunk, export_checkpoints
 from kanwu.train.weights import Weights
 
 TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"今天气汽很好。"]
@@ -37,7 +37,8 @@ def test_the_graph_agrees_with_torch(exported):
     (encoded,) = Network(exported, "large").encode([ids], "native")
     with torch.no_grad():
         tagger = Weights.read(exported / "large.safetensors").tagger()
-        _, gate = Encoder(tagger)(torch.tensor([ids]), torch.tensor([0]))
+        row = torch.tensor([ids])
+        _, gate = Crown(tagger)(row, Trunk(tagger)(row, torch.tensor([0])))
     assert encoded.gate[:-1].max() > 0.9  # the gate is not trained at [SEP]
     assert np.allclose(encoded.gate[:-1], gate[:-1], atol=0.03)
     assert Checker(model=exported).fix("今天的天汽很好。") == "今天的天气很好。"

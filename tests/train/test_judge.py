@@ -7,7 +7,7 @@ from kanwu.train.recipe.starts import copy_model
 
 
 def test_errata_mend_the_labels():
-    spec, text = read_manifest(EMBEDDED).corrector, "今天的天汽很好。"
+    spec, text = read_manifest(EMBEDDED).speller, "今天的天汽很好。"
 
     def truth(errata):
         lessons = gather(EMBEDDED, spec, [Example(text, [text])], errata)["reread"]

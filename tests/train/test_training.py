@@ -46,12 +46,12 @@ running._export = lambda *arguments: None
 running.run_recipe(*map(Path, sys.argv[1:]))
 """
 SHOWING_WEIGHTS = """
-from kanwu.train.recipe.stages import Job
-keep = Job._keep
+from kanwu.train.recipe.kind import Job
+keep = Job.keep
 def shown(job, tensors, *rest):
     print(f"{tensors['token.weight'].sum()}\\n", end="")
     keep(job, tensors, *rest)
-Job._keep = shown
+Job.keep = shown
 """
 
 
@@ -98,7 +98,7 @@ def test_a_killed_run_ends_as_an_unbroken_one_does(train, data, tmp_path, capsys
     (resumed,) = train(recipe, output="a")
     assert "going on from step" in capsys.readouterr().err
     (unbroken,) = train(recipe, output="b")
-    assert resumed.result.read_bytes() == unbroken.result.read_bytes()
+    assert resumed.weights.read_bytes() == unbroken.weights.read_bytes()
 
 
 def test_two_processes_train_one_network(data, tmp_path):

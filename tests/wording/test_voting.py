@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from kanwu import Checker
 from kanwu.cli import run
 from kanwu.correctors.corrector import Change
-from kanwu.correctors.spec import ByLevel, Member
+from kanwu.correctors.spec import Member
 from kanwu.correctors.vote import VoteCorrector, Voter
 from kanwu.errors import KanwuError
 from kanwu.scoring.voting import Ballot
@@ -74,14 +74,12 @@ class Fixed:
 def test_members_that_write_one_change_differently_agree():
     members = [
         Fixed((0, 1, "已", 0.9), (1, 2, "经", 0.9), (3, 4, "", 0.6)),
-        Fixed((0, 2, "已经", 0.7), (4, 5, "", 1.0), (6, 7, "兴", 0.3)),
+        Fixed((0, 2, "已经", 0.7), (4, 5, "", 1.0)),
         Fixed((6, 7, "兴", 0.9)),
     ]
-    least = ByLevel(cautious=0.9, balanced=0.5, thorough=0.2)
-    vote = VoteCorrector([Voter(Member(), member, least) for member in members], None)
+    vote = VoteCorrector([Voter(Member(), member) for member in members], None)
     both = [Change(0, 2, "已经", 0.8), Change(3, 4, "", 0.8)]
     assert vote.propose(["己径来了了高心"], "balanced", "native") == [both]
-    assert vote.propose(["己径来了了高心"], "thorough", "native")[0][2][:3] == (6, 7, "兴")
 
 
 def model(folder, **vote):

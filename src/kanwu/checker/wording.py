@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from kanwu.checker.sentence import SCRIPT_REACH, Sentence
+from kanwu.checker.sentence import Sentence
 from kanwu.checker.settings import Settings
-from kanwu.correctors.corrector import Change
+from kanwu.correctors.changes import origin, traced_back
+from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.redundancy.choice import choose
 from kanwu.correctors.redundancy.finder import Finder
-from kanwu.correctors.redundancy.patterns import Match
 from kanwu.correctors.redundancy.templates import ALL, Template, load_templates
-from kanwu.text import script
 from kanwu.text.edit import Edit, Level
 from kanwu.text.sentences import Span
 
@@ -44,38 +43,52 @@ class Wording:
         return _shared_finder(tuple(t for t in self._templates if every or t.level == "balanced"))
 
     def repairs(
-        self, sentence: Sentence, level: Level, kept: Callable[[str], list[Span]]
+        self,
+        sentence: Sentence,
+        made: list[Change],
+        level: Level,
+        kept: Callable[[str], list[Span]],
+        stage: str | None,
     ) -> Repairs:
-        """`kept` gives the spans of a text that no edit may touch."""
+        """Those that the sentence needs once `made`; none if no `stage` is to make them.
+
+        `kept` gives the spans of a text that no edit may touch.
+        """
         found = Repairs([], [])
-        if level == "cautious":
+        if level == "cautious" or not stage:
             return found
-        reading = sentence.reading
+        reading = apply_changes(sentence.reading, made)
         for template, match in self._finder(level == "thorough" or self._learner).matches(reading):
             if _overlap(match.runs, found.matched):
                 continue
-            spans = choose(reading, template, match)
-            if spans and not _overlap(spans, kept(sentence.written) + kept(reading)):
+            cuts = choose(reading, template, match)
+            spans = _traced(cuts, made)
+            protected = kept(sentence.written) + kept(sentence.reading)
+            if spans and len(spans) == len(cuts) and not _overlap(spans, protected):
                 found.matched.extend(match.runs)
-                found.edits.extend(_edits(sentence, template, match, spans))
+                quote = _quote(
+                    sentence, [(origin(a, made), origin(b, made)) for a, b in match.runs]
+                )
+                found.edits.extend(_edits(sentence, template, quote, spans, stage))
         found.edits.sort(key=lambda edit: edit.start)
         return found
+
+
+def _traced(spans: list[Span], made: list[Change]) -> list[Span]:
+    return [change[:2] for change in traced_back([Change(*span, "", 1) for span in spans], made)]
 
 
 def _overlap(these: list[Span], those: list[Span]) -> bool:
     return any(start < right and left < end for start, end in these for left, right in those)
 
 
-def _edits(sentence: Sentence, template: Template, match: Match, spans: list[Span]) -> list[Edit]:
+def _edits(
+    sentence: Sentence, template: Template, quote: str, spans: list[Span], stage: str
+) -> list[Edit]:
     confidence = _CONFIDENCE[template.level]
-    edits = list(filter(None, (sentence.edit(Change(*span, "", confidence)) for span in spans)))
-    start, end = sentence.passage.start, sentence.passage.end
-    around = sentence.text[max(start - SCRIPT_REACH, 0) : end + SCRIPT_REACH]
-    form, reason = _MESSAGES[template.fault], template.reason
-    if script.is_traditional(sentence.written, around):
-        form, reason = (script.traditionalise(each, around) for each in (form, reason))
-    quote, deleted = (_quote(sentence, each) for each in (match.runs, spans))
-    message = form.format(quote=quote, deleted=deleted, reason=reason)
+    edits = filter(None, (sentence.edit(Change(*span, "", confidence, stage)) for span in spans))
+    form, reason = map(sentence.in_script, (_MESSAGES[template.fault], template.reason))
+    message = form.format(quote=quote, deleted=_quote(sentence, spans), reason=reason)
     return [replace(e, kind="redundancy", rule=template.rule, message=message) for e in edits]
 
 

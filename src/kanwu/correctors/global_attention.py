@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from kanwu.correctors.corrector import Change
 from kanwu.correctors.manifest import GlobalAttentionSpec, read_vocabulary
-from kanwu.correctors.network import REPLACE, Encoded, Floats, Network, open_graph
+from kanwu.correctors.network import REPLACE, Encoded, Floats, Network
+from kanwu.correctors.sessions import open_graph
 from kanwu.text.chars import is_han
 from kanwu.text.edit import Level, Writer
 from kanwu.text.tokens import Vocabulary

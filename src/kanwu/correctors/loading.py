@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -14,21 +14,26 @@ from platformdirs import user_cache_path
 
 from kanwu.correctors.corrector import Corrector
 from kanwu.correctors.global_attention import GlobalAttentionCorrector
+from kanwu.correctors.grammar.corrector import Seq2EditCorrector
+from kanwu.correctors.grammar.spec import Seq2EditSpec
 from kanwu.correctors.manifest import (
     EMBEDDED,
     FORMAT,
     MANIFEST,
-    AnySpec,
     GlobalAttentionSpec,
     MaskedLmSpec,
+    StageSpec,
     TaggerSpec,
+    TemplatesSpec,
     VoteSpec,
     read_manifest,
 )
 from kanwu.correctors.masked_lm import MaskedLmCorrector
+from kanwu.correctors.pipeline import Pipeline, Stage
 from kanwu.correctors.ranking.spec import RankerSpec
 from kanwu.correctors.seq2seq.spec import Seq2SeqSpec
-from kanwu.correctors.spec import ByLevel
+from kanwu.correctors.sessions import current_device
+from kanwu.correctors.spec import ByLevel, Staging
 from kanwu.correctors.tagger import TaggerCorrector
 from kanwu.correctors.vote import VoteCorrector, Voter
 from kanwu.errors import KanwuError, require_train_extra
@@ -39,7 +44,13 @@ _loading = Lock()
 
 class Model(NamedTuple):
     corrector: Corrector
-    thresholds: ByLevel
+    """The pipeline, or what stands in front of it. Its changes have passed their thresholds."""
+    pipeline: Pipeline
+    meaning: Staging | None
+    """The templates' stage. They follow the user's settings, so the checker runs them."""
+
+    def for_spelling(self) -> "Model":
+        return self._replace(corrector=self.pipeline.speller)
 
 
 def load_model(name: str | None) -> Model:
@@ -51,7 +62,7 @@ def load_model(name: str | None) -> Model:
         folder = model_folder(name)
         if read_manifest(folder).language != "zh":
             folder = EMBEDDED
-        return _open(folder, stamp_of(folder))
+        return _open(folder, stamp_of(folder) + current_device())
 
 
 def model_folder(name: str | None) -> Path:
@@ -81,19 +92,28 @@ def _open(folder: Path, stamp: str, within: tuple[Path, ...] = ()) -> Model:
     if folder in within:
         raise KanwuError(f"the model in {folder} is a member of itself")
     manifest = read_manifest(folder)
-    if manifest.language != "zh":
+    if manifest.language != "zh" or not manifest.stages:
         raise KanwuError(f"the model in {folder} is not for Chinese")
 
     @cache
     def member(name: str | None) -> Model:
         beside = folder / Path(name or "").expanduser()
         own = model_folder(str(beside) if name and (beside.exists() or name[0] == ".") else name)
-        return _open(own, stamp_of(own), (*within, folder))
+        return _open(own, stamp_of(own) + current_device(), (*within, folder))
 
-    return _open_part(folder, manifest.corrector, member)
+    stages, meaning = [], None
+    for stage in manifest.stages:
+        if isinstance(stage.corrector, TemplatesSpec):
+            meaning = stage
+        else:
+            stages.append(Stage(stage, partial(_open_part, folder, stage.corrector, member)))
+    pipeline = Pipeline(stages)
+    return Model(pipeline, pipeline, meaning)
 
 
-def _open_part(folder: Path, spec: AnySpec, member: Callable[[str | None], Model]) -> Model:
+def _open_part(
+    folder: Path, spec: StageSpec, member: Callable[[str | None], Model]
+) -> tuple[Corrector, ByLevel]:
     corrector: Corrector
     match spec:
         case TaggerSpec():
@@ -102,6 +122,8 @@ def _open_part(folder: Path, spec: AnySpec, member: Callable[[str | None], Model
             corrector = MaskedLmCorrector(folder, spec)
         case GlobalAttentionSpec():
             corrector = GlobalAttentionCorrector(folder, spec)
+        case Seq2EditSpec():
+            corrector = Seq2EditCorrector(folder, spec)
         case Seq2SeqSpec():
             from kanwu.correctors.seq2seq.chinese import open_chinese
 
@@ -111,12 +133,11 @@ def _open_part(folder: Path, spec: AnySpec, member: Callable[[str | None], Model
 
             corrector = open_ranking(folder, spec, member)
         case VoteSpec():
-            voters = [Voter(each, *member(each.model)[:2]) for each in spec.members]
-            vote = VoteCorrector(voters, spec.rule)
-            return Model(vote, vote.thresholds)
-        case _:
-            raise KanwuError(f"the model in {folder} is not for Chinese")
-    return Model(corrector, spec.thresholds)
+            vote = VoteCorrector(
+                [Voter(m, member(m.model).corrector) for m in spec.members], spec.rule
+            )
+            return vote, spec.thresholds
+    return corrector, spec.thresholds
 
 
 def _converted(source: str, stamp: str) -> Path:

@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 import msgspec
 
 from kanwu.correctors.english.spec import EnglishTaggerSpec
+from kanwu.correctors.grammar.spec import Seq2EditSpec
 from kanwu.correctors.ranking.spec import RankerSpec
 from kanwu.correctors.seq2seq.spec import Seq2SeqSpec
-from kanwu.correctors.spec import ByLevel, CorrectorSpec, Member, Part
+from kanwu.correctors.spec import ByLevel, CorrectorSpec, Member, Part, Staging
 from kanwu.errors import KanwuError
 from kanwu.text.ballot import Rule
 from kanwu.text.tokens import Vocabulary
@@ -54,33 +55,84 @@ class GlobalAttentionSpec(CorrectorSpec, frozen=True, kw_only=True, tag="global-
     thresholds: ByLevel = ByLevel(cautious=0.95, balanced=0.7, thorough=0.0)
 
 
-class VoteSpec(Part, frozen=True, tag="vote"):
+class VoteSpec(CorrectorSpec, frozen=True, kw_only=True, tag="vote"):
     """An edit-level vote over other models, each with its own thresholds."""
 
     members: Annotated[tuple[Member, ...], msgspec.Meta(min_length=2)]
     rule: Rule | None = None
     """By default, a majority."""
+    thresholds: ByLevel = ByLevel(cautious=0.5, balanced=0.3, thorough=0.2)
+    """Low, since each edit has passed its voters' own. The guards may still take it under these."""
 
     def __post_init__(self) -> None:
         if self.rule and self.rule.systems != len(self.members):
             raise ValueError(f"the rule is for {self.rule.systems} members")
 
 
-AnySpec = (
+class TemplatesSpec(Part, frozen=True, tag="templates"):
+    """The redundancy templates, built in and the user's own."""
+
+
+StageSpec = (
     TaggerSpec
     | MaskedLmSpec
     | GlobalAttentionSpec
     | VoteSpec
+    | Seq2EditSpec
     | Seq2SeqSpec
     | RankerSpec
-    | EnglishTaggerSpec
 )
+
+
+class Stage(Staging, frozen=True, kw_only=True):
+    corrector: StageSpec | TemplatesSpec
+
+
+MEANING = Stage(name="meaning", corrector=TemplatesSpec())
+"""What follows a corrector that is not a pipeline."""
+
+
+class PipelineSpec(Part, frozen=True, tag="pipeline"):
+    """Stages that run in turn, each on the output of the last. The first is for spelling."""
+
+    stages: Annotated[tuple[Stage, ...], msgspec.Meta(min_length=1)]
+
+    def __post_init__(self) -> None:
+        if len({stage.name for stage in self.stages}) < len(self.stages):
+            raise ValueError("two stages have the same name")
+        if any(isinstance(stage.corrector, TemplatesSpec) for stage in self.stages[:-1]):
+            raise ValueError("templates must be the last stage")
+
+
+AnySpec = StageSpec | PipelineSpec | EnglishTaggerSpec
 
 
 class Manifest(Part, frozen=True):
     format: int
     corrector: AnySpec
     language: Literal["zh", "en"] = "zh"
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        match self.corrector:
+            case PipelineSpec(stages):
+                return stages
+            case EnglishTaggerSpec():
+                return ()
+            case Seq2EditSpec() | Seq2SeqSpec():
+                return Stage(name="grammar", corrector=self.corrector), MEANING
+            case _:
+                return Stage(name="spelling", corrector=self.corrector), MEANING
+
+    @property
+    def speller(self) -> TaggerSpec | None:
+        """The first stage's corrector, if it is an edit tagger."""
+        first = self.stages[0].corrector if self.stages else None
+        return first if isinstance(first, TaggerSpec) else None
+
+    def with_speller(self, speller: TaggerSpec) -> PipelineSpec:
+        first, *rest = self.stages
+        return PipelineSpec((msgspec.structs.replace(first, corrector=speller), *rest))
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -1,6 +1,7 @@
 """The rule id and the reason for a model's edit."""
 
-from kanwu.text.chars import is_han
+from kanwu.correctors.corrector import Change
+from kanwu.text.chars import HAN_CHAR, HAN_RUN, is_han
 from kanwu.text.edit import Kind
 from kanwu.text.likeness import shape_likeness, sound_likeness
 from kanwu.text.words import covering, words
@@ -14,12 +15,24 @@ RULES = {
     "extra.repeat": "“{old}”应为“{new}”：“{original}”重复",
     "extra.character": "“{old}”应为“{new}”：“{original}”多余",
     "order.swap": "“{old}”应为“{new}”：顺序颠倒",
+    "grammar.word": "“{old}”宜改为“{new}”：“{original}”用在这里不恰当",
+    "grammar.missing": "“{old}”宜改为“{new}”：缺少“{replacement}”",
+    "grammar.extra": "“{old}”宜改为“{new}”：这里不需要“{original}”",
+    "grammar.order": "“{old}”宜改为“{new}”：语序不当",
+    "grammar.punctuation": "“{old}”宜改为“{new}”：断句或标点不当",
 }
 
 
-def classify(sentence: str, start: int, end: int, replacement: str) -> tuple[Kind, str]:
-    """The kind and the rule of replacing `sentence[start:end]`, in simplified characters."""
+GRAMMAR = "grammar"
+"""The `Change.rule` of a grammar corrector; its shape then decides the rule's id."""
+
+
+def classify(sentence: str, change: Change) -> tuple[Kind, str]:
+    """The kind and the rule of a change to `sentence`, in simplified characters."""
+    start, end, replacement = change[:3]
     original = sentence[start:end]
+    if change.rule == GRAMMAR and not {original, replacement} <= set("的地得"):
+        return _classify_grammar(original, replacement)
     if len(replacement) > len(original):
         return "missing", "missing.character"
     if len(replacement) < len(original):
@@ -34,6 +47,19 @@ def classify(sentence: str, start: int, end: int, replacement: str) -> tuple[Kin
     if sound < 0.8 and min(shape_likeness(*pair) for pair in pairs) >= 0.5:
         return "spelling", "spelling.shape"
     return "spelling", "spelling.sound" if sound >= 0.6 else "spelling.context"
+
+
+def _classify_grammar(original: str, replacement: str) -> tuple[Kind, str]:
+    if not HAN_CHAR.search(original + replacement):
+        return "punctuation", "grammar.punctuation"
+    if not original:
+        return "missing", "grammar.missing"
+    if not replacement:
+        return "extra", "grammar.extra"
+    if sorted(original) == sorted(replacement):
+        return "order", "grammar.order"
+    alike = len(original) == len(replacement) and HAN_RUN.fullmatch(original + replacement)
+    return "spelling" if alike else "grammar", "grammar.word"
 
 
 def context(sentence: str, start: int, end: int, replacement: str) -> tuple[int, int]:

@@ -1,5 +1,7 @@
 """The tables that every kind of corrector has in a manifest."""
 
+from typing import Annotated, get_args
+
 import msgspec
 
 from kanwu.text.edit import Level, Writer
@@ -26,3 +28,14 @@ class Member(Part, frozen=True):
     level: Level | None = None
     writer: Writer | None = None
     """In place of the caller's, as is `level`."""
+
+
+class Staging(Part, frozen=True, kw_only=True):
+    """A stage's name, and the levels at which it runs for each kind of writer."""
+
+    name: Annotated[str, msgspec.Meta(min_length=1)]
+    native: tuple[Level, ...] = get_args(Level)
+    learner: tuple[Level, ...] = get_args(Level)
+
+    def runs(self, level: Level, writer: Writer) -> bool:
+        return level in (self.learner if writer == "learner" else self.native)

@@ -5,10 +5,11 @@ each likely edit again as made. A judge weighs the evidence after each step, and
 was changed goes round once more.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
+from kanwu.correctors.changes import traced_back
 from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.judge import Judge, PlainJudge, Step, read_judge
 from kanwu.correctors.manifest import TaggerSpec, read_vocabulary
@@ -142,17 +143,3 @@ def _joined(spans: list[tuple[int, int]], length: int) -> list[tuple[int, int]]:
             start, end = joined[-1][0], max(joined.pop()[1], end)
         joined.append((start, end))
     return joined
-
-
-def traced_back(further: list[Change], made: list[Change]) -> Iterator[Change]:
-    """Changes to a corrected reading, as changes to the original; none that meets one in `made`."""
-    for change in further:
-        start, end = change.start, change.end
-        for earlier in made:
-            if start > earlier.start + len(earlier.replacement):
-                growth = len(earlier.replacement) - (earlier.end - earlier.start)
-                start, end = start - growth, end - growth
-            elif end >= earlier.start:
-                break
-        else:
-            yield change._replace(start=start, end=end)

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from kanwu.correctors.corrector import Change, Corrector
-from kanwu.correctors.spec import ByLevel, Member
+from kanwu.correctors.spec import Member
 from kanwu.text.ballot import Proposal, Rule, Thresholds, elect, tally
 from kanwu.text.edit import Level, Writer
 
@@ -13,27 +13,18 @@ from kanwu.text.edit import Level, Writer
 class Voter(NamedTuple):
     member: Member
     corrector: Corrector
-    thresholds: ByLevel
-
-    def threshold(self, level: Level) -> float:
-        least: float = getattr(self.thresholds, self.member.level or level)
-        return least
 
     def votes(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
         """The changes that this member would make by itself."""
-        manner = self.member.level or level, self.member.writer or writer
-        least = self.threshold(level)
-        proposed = self.corrector.propose(readings, *manner)
-        return [[each for each in changes if each.confidence >= least] for changes in proposed]
+        return self.corrector.propose(
+            readings, self.member.level or level, self.member.writer or writer
+        )
 
 
 class VoteCorrector:
     def __init__(self, voters: Sequence[Voter], rule: Rule | None) -> None:
         self._voters = voters
         self._rule = rule or Thresholds(systems=len(voters))
-        levels: tuple[Level, ...] = ("cautious", "balanced", "thorough")
-        self.thresholds = ByLevel(**{at: min(v.threshold(at) for v in voters) for at in levels})
-        """Every elected edit passes these, until the guards lower its confidence."""
 
     def propose(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
         votes = [voter.votes(readings, level, writer) for voter in self._voters]
@@ -47,8 +38,9 @@ class VoteCorrector:
         ]
         changes = []
         for (start, end, tokens), _, voters in elect(tally(tuple(reading), proposals), self._rule):
-            confidence = fmean(_nearest(made[voter], start).confidence for voter in voters)
-            changes.append(Change(start, end, "".join(tokens), confidence))
+            parts = [_nearest(made[voter], start) for voter in voters]
+            confidence = fmean(part.confidence for part in parts)
+            changes.append(Change(start, end, "".join(tokens), confidence, rule=parts[0].rule))
         return changes
 
 

@@ -32,6 +32,7 @@ _TOKEN = re.compile(
     rf"|(?P<symbol>[\0\ud800-\udfff☀-➿🀀-🫿][☀-➿🀀-🫿{_INVISIBLE}]*)"
     rf"|[^\s{_INVISIBLE}]"
 )
+_NOT_PLAIN = re.compile(f"[^{_PLAIN}]")
 _MARKS = {"word": WORD_MARK, "number": NUMBER_MARK, "symbol": SYMBOL_MARK, "space": "，"}
 _USUAL_FORM = dict(zip(",;:?!()「」『』｡､", "，；：？！（）“”‘’。、", strict=True))
 
@@ -63,6 +64,11 @@ def tokenise(text: str, start: int = 0, end: int | None = None) -> Tokens:
             parts.append(_MARKS[group] if group else _USUAL_FORM.get(match[0], match[0]))
             offsets.append(match.start())
     return Tokens("".join(parts), offsets)
+
+
+def is_plain(reading: str) -> bool:
+    """Whether each token is a Chinese character or mark, which a model may edit."""
+    return not _NOT_PLAIN.search(reading)
 
 
 class Vocabulary:

@@ -12,8 +12,9 @@ import msgspec
 import torch
 
 from kanwu.checker.checker import Checker
+from kanwu.correctors.grammar.spec import Seq2EditSpec
 from kanwu.correctors.loading import model_folder
-from kanwu.correctors.manifest import TaggerSpec, read_manifest, read_vocabulary
+from kanwu.correctors.manifest import TaggerSpec, read_manifest
 from kanwu.errors import KanwuError
 from kanwu.scoring.pairs import Pair
 from kanwu.text.chars import HAN_CHAR
@@ -25,6 +26,7 @@ from kanwu.train.data.documents import prose
 from kanwu.train.data.examples import Examples, real_examples
 from kanwu.train.data.labels import Batches
 from kanwu.train.export import export_tagger, new_folder, write_manifest
+from kanwu.train.grammar.export import export_editor
 from kanwu.train.judge.ngrams import write_ngrams
 from kanwu.train.loop import train
 from kanwu.train.noise.confusions import Mined
@@ -137,8 +139,7 @@ def adapt_model(
 ) -> tuple[dict[str, Score], dict[str, Score]]:
     """Make `output` by `deadline` on the monotonic clock, and give the scores before and after."""
     source = model_folder(model)
-    spec = read_manifest(source).corrector
-    if not isinstance(spec, TaggerSpec):
+    if not (spec := read_manifest(source).speller):
         raise KanwuError(f"{model} is not an edit tagger, the only kind of model that adapts")
     with new_folder(output) as draft:
         say("scoring the model as it is")
@@ -153,6 +154,11 @@ def adapt_model(
                 say(f"training the {name} network")
                 seconds = max(share * (deadline - time.monotonic()), 1)
                 export_tagger(_tuned(field, source, name, seconds), draft, name)
+        for stage in read_manifest(draft).stages:
+            if isinstance(grammar := stage.corrector, Seq2EditSpec):
+                export_editor(
+                    Weights.read(source / f"{grammar.editor}.safetensors"), draft, grammar
+                )
         say("scoring the adapted model")
         return before, field.score(draft)
 
@@ -163,7 +169,7 @@ def _add_counts(field: Field, spec: TaggerSpec, folder: Path) -> None:
     weight = min(_WEIGHT, math.ceil(_MOST_WEIGHED / sum(map(len, field.sentences))))
     write_ngrams(filter(None, field.sentences), folder / name, least=(1, 1, 1, 2), weight=weight)
     counted = msgspec.structs.replace(spec, ngrams=(*spec.ngrams, name))
-    write_manifest(folder, counted, read_vocabulary(folder).tokens)
+    write_manifest(folder, read_manifest(folder).with_speller(counted))
 
 
 def _tuned(field: Field, source: Path, name: str, seconds: float) -> Weights:

@@ -8,6 +8,7 @@ from typing import Literal
 
 import msgspec
 import torch
+from onnx import ModelProto
 from torch import Tensor
 
 from kanwu.correctors.manifest import (
@@ -21,16 +22,23 @@ from kanwu.correctors.manifest import (
     read_vocabulary,
 )
 from kanwu.errors import KanwuError
-from kanwu.train import graphs
+from kanwu.train import graphs, halves
 from kanwu.train.tagger import Tagger
 from kanwu.train.weights import Weights
 
 
-class Encoder(graphs.View):
+class Trunk(graphs.View):
     network: Tagger
 
-    def forward(self, ids: Tensor, learner: Tensor) -> tuple[Tensor, Tensor]:
-        states = self.network(ids, learner)
+    def forward(self, ids: Tensor, learner: Tensor) -> Tensor:
+        return halves.trunk(self.network, ids, learner)
+
+
+class Crown(graphs.View):
+    network: Tagger
+
+    def forward(self, ids: Tensor, trunk: Tensor) -> tuple[Tensor, Tensor]:
+        states = halves.crown(self.network, ids, trunk)
         gate = self.network.gate(states)
         return states, torch.cat([gate[:, :3].softmax(1)[:, 1:], gate[:, 3:].softmax(1)[:, 1:]], 1)
 
@@ -46,16 +54,24 @@ class Heads(graphs.View):
         )
 
 
-def export_tagger(weights: Weights, folder: Path, name: str) -> None:
-    """Write `name.safetensors`, `name.onnx` and `name.heads.onnx` into `folder`."""
-    tagger = weights.tagger()
-    width = tagger.token.embedding_dim
-    rows = {"ids": torch.ones(3, 5, dtype=torch.long), "learner": torch.zeros(3, dtype=torch.long)}
+def trace_upper(
+    crown: graphs.View, heads: graphs.View, width: int, name: str
+) -> dict[str, ModelProto]:
+    """The graphs that follow a network's lower layers, by their files' names."""
+    rows = {"ids": torch.ones(3, 5, dtype=torch.long), "trunk": torch.zeros(15, width)}
     states = {"replaced": torch.zeros(2, width), "appended": torch.zeros(3, width)}
-    traced = {
-        f"{name}.onnx": graphs.trace(Encoder(tagger), rows, ["states", "gate"]),
-        f"{name}.heads.onnx": graphs.trace(Heads(tagger), states, ["chars", "appends"]),
+    return {
+        f"{name}.onnx": graphs.trace(crown, rows, ["states", "gate"]),
+        f"{name}.heads.onnx": graphs.trace(heads, states, ["chars", "appends"]),
     }
+
+
+def export_tagger(weights: Weights, folder: Path, name: str) -> None:
+    """Write `name.safetensors` and its three graphs into `folder`."""
+    tagger = weights.tagger()
+    rows = {"ids": torch.ones(3, 5, dtype=torch.long), "learner": torch.zeros(3, dtype=torch.long)}
+    traced = trace_upper(Crown(tagger), Heads(tagger), tagger.token.embedding_dim, name)
+    traced[f"{name}.trunk.onnx"] = graphs.trace(Trunk(tagger), rows, ["trunk"])
     graphs.save(traced, weights, folder / f"{name}.safetensors")
 
 

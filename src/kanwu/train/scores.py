@@ -14,7 +14,8 @@ from kanwu.text.edit import Writer
 from kanwu.text.tokens import LONGEST, tokenise
 from kanwu.train.data.corpus import read_all_pairs
 from kanwu.train.data.labels import padded
-from kanwu.train.export import Encoder, Heads
+from kanwu.train.export import Crown, Heads, Trunk
+from kanwu.train.graphs import View
 from kanwu.train.settings import Planting
 from kanwu.train.tagger import Tagger
 
@@ -80,7 +81,9 @@ class LiveNetwork(Network):
     """A torch tagger in the place of an exported one."""
 
     def __init__(self, tagger: Tagger) -> None:
-        self._encoder_view, self._heads_view = Encoder(tagger), Heads(tagger)
+        self._trunk_view = Trunk(tagger)
+        self._crown_view: View = Crown(tagger)
+        self._heads_view: View = Heads(tagger)
         self._device = tagger.token.weight.device
 
     def encode(self, rows: Sequence[Sequence[int]], writer: Writer) -> list[Encoded]:
@@ -89,7 +92,9 @@ class LiveNetwork(Network):
         for first in range(0, len(rows), _ROWS):
             batch = order[first : first + _ROWS]
             ids = padded([rows[i] for i in batch]).to(self._device)
-            outputs = self._encoder_view(ids, torch.full_like(ids[:, 0], writer == "learner"))
+            outputs = self._crown_view(
+                ids, self._trunk_view(ids, torch.full_like(ids[:, 0], writer == "learner"))
+            )
             sizes = [len(rows[i]) for i in batch]
             parts = (part.float().cpu().split(sizes) for part in outputs)
             for i, own_states, gate in zip(batch, *parts, strict=True):

@@ -27,7 +27,7 @@ class Stage(
 
     def check(self) -> None:
         """Find now what would otherwise stop a run hours in."""
-        if not (self.text or getattr(self, "pairs", ()) or getattr(self, "learner_pairs", ())):
+        if not any(getattr(self, key, ()) for key in ("text", "pairs", "learner_pairs", "labels")):
             raise KanwuError(f"stage {self.name} has no `text` or `pairs`")
 
 
@@ -56,9 +56,11 @@ class Planting(Training, frozen=True, kw_only=True):
     """Training on Chinese text with planted errors, mixed with real pairs."""
 
     learner_pairs: Files = ()
+    labelled: Files = ()
+    labels: Files = ()
     real: Share = 0.25
     exclude: Files = ()
-    noise: Literal["rules", "crs", "mask"] = "rules"
+    noise: Literal["rules", "learner", "crs", "mask"] = "rules"
     error_rate: Rate = 0.035
     learner_error_rate: Rate = 0.11
     learner: Share = 0.5

@@ -12,6 +12,7 @@ from kanwu.text.files import read_lines
 from kanwu.text.sentences import passages
 from kanwu.text.tokens import LONGEST, NUMBER_MARK, SYMBOL_MARK, WORD_MARK, tokenise
 from kanwu.train.data.documents import unwrapped
+from kanwu.train.data.marked import read_marked
 from kanwu.train.noise.confusions import Mined
 from kanwu.train.noise.errors import real_errors
 from kanwu.train.noise.noiser import SHARES, Noiser, replacing
@@ -22,7 +23,10 @@ _LEAST_COUNT = 5
 
 
 def read_all_pairs(files: Iterable[str | Path]) -> list[Pair]:
-    return [pair for file in files for pair in read_pairs(Path(file)) if pair.targets]
+    sets = (
+        (read_marked if path.suffix == ".marked" else read_pairs)(path) for path in map(Path, files)
+    )
+    return [pair for pairs in sets for pair in pairs if pair.targets]
 
 
 def read_noiser(
@@ -50,7 +54,7 @@ def _percentages(shares: Mapping[Any, float]) -> str:
 def read_corpus(files: Iterable[str | Path]) -> list[str]:
     """Lines that fit a network, with an empty one wherever the text breaks off.
 
-    Of a `.jsonl` file of pairs, the text is the right form of each sentence.
+    Of a file of pairs, the text is the right form of each sentence.
     """
     corpus = []
     for file in files:
@@ -66,7 +70,7 @@ def split(text: str) -> list[str]:
 
 
 def _lines(path: Path) -> Iterator[str]:
-    if path.suffix == ".jsonl":
+    if path.suffix in (".jsonl", ".marked"):
         for pair in read_all_pairs([path]):
             yield from (pair.targets[0], "")
     elif path.suffix == ".xz":

@@ -9,7 +9,9 @@ from kanwu.scoring.pairs import Pair
 from kanwu.text.chars import HAN_CHAR, is_han
 from kanwu.text.tokens import LONGEST, SYMBOL_MARK, tokenise
 from kanwu.train.data.corpus import read_all_pairs, read_corpus, read_noiser, without
+from kanwu.train.data.marked import relabelled
 from kanwu.train.noise.errors import Faulty, real_errors
+from kanwu.train.noise.learner import LearnerNoiser
 from kanwu.train.noise.masking import MASKINGS
 from kanwu.train.noise.noiser import Noiser
 from kanwu.train.settings import Planting
@@ -51,10 +53,15 @@ class Examples:
         """From the files that `stage` names."""
         held_out = read_all_pairs(stage.exclude + stage.dev + stage.learner_dev)
         real = real_examples(read_all_pairs(stage.pairs), learner=False)
-        real += real_examples(read_all_pairs(stage.learner_pairs), learner=True)
+        learners = read_all_pairs(stage.learner_pairs)
+        learners += relabelled(read_all_pairs(stage.labelled), stage.labels)
+        real += real_examples(learners, learner=True)
+        shares_from = () if stage.noise == "learner" else stage.shares_from
         noiser = read_noiser(
-            stage.mine_from, stage.shares_from, replacements_only=stage.replacements_only
+            stage.mine_from, shares_from, replacements_only=stage.replacements_only
         )
+        if stage.noise == "learner":
+            noiser = LearnerNoiser(learners, read_all_pairs(stage.shares_from), noiser)
         return cls(stage, without(read_corpus(stage.text), held_out), real, noiser)
 
     def draw(self, random: Random, tokens: int) -> list[Example]:

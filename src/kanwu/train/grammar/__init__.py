@@ -1,1 +1,1 @@
-"""Training: grammar."""
+"""Trains the Seq2Edit grammar stage on a tagger's encoder."""

@@ -10,7 +10,7 @@ import msgspec
 
 from kanwu.checker.checker import Checker
 from kanwu.correctors.judge import Step
-from kanwu.correctors.manifest import TaggerSpec, read_manifest, read_vocabulary
+from kanwu.correctors.manifest import read_manifest
 from kanwu.correctors.ngrams import Ngrams
 from kanwu.correctors.spec import ByLevel
 from kanwu.errors import KanwuError
@@ -53,8 +53,8 @@ class JudgeSettings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
 
 def add_judge(folder: Path, settings: JudgeSettings) -> None:
     """Fit a judge to the tagger in `folder`, and write it there. Paths in `settings` are full."""
-    spec = read_manifest(folder).corrector
-    if not isinstance(spec, TaggerSpec):
+    manifest = read_manifest(folder)
+    if not (spec := manifest.speller):
         raise KanwuError("only a tagger can have a judge")
     say("judge: counting n-grams")
     write_ngrams(filter(None, read_corpus(settings.text)), folder / _NGRAMS)
@@ -65,7 +65,7 @@ def add_judge(folder: Path, settings: JudgeSettings) -> None:
     judged = msgspec.structs.replace(
         spec, judge=_TREES, ngrams=(_NGRAMS,), thresholds=settings.thresholds
     )
-    write_manifest(folder, judged, read_vocabulary(folder).tokens)
+    write_manifest(folder, manifest.with_speller(judged))
     if settings.folds > 1:
         _score_out_of_fold(folder, lessons, labelled, settings.folds)
     write_trees(folder, lessons)

@@ -13,7 +13,7 @@ from kanwu.errors import KanwuError
 from kanwu.train.recipe.starts import CHECKPOINTS
 from kanwu.train.settings import Stage
 
-_NETWORK_SETTINGS = ("start", "teacher")
+_NETWORK_SETTINGS = ("start", "teacher", "tagger")
 _EMBEDDED = "embedded:"
 _NO_EFFECT = ("save_seconds", "workers", "scorings", "int8_step")
 """The settings that a stage's weights do not depend on."""

@@ -89,12 +89,26 @@ def _files(path: Path, extending: list[Path]) -> Iterator[_File]:
     if path.resolve() in extending:
         raise KanwuError(f"{path} extends itself")
     try:
-        file = msgspec.convert(tomllib.loads(read_text(path)), _File)
+        file = msgspec.convert(
+            _anchored(tomllib.loads(read_text(path)), path.resolve().parent), _File
+        )
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise KanwuError(f"{path}: {error}") from error
     for name in [file.extends] if isinstance(file.extends, str) else file.extends:
         yield from _files(path.parent / name, [*extending, path.resolve()])
     yield file
+
+
+def _anchored(value: Any, folder: Path) -> Any:
+    """A path that starts with ./ is beside the recipe, wherever the data folder is."""
+    match value:
+        case str() if value.startswith("./"):
+            return str(folder / value)
+        case list():
+            return [_anchored(item, folder) for item in value]
+        case dict():
+            return {key: _anchored(item, folder) for key, item in value.items()}
+    return value
 
 
 def _fill(file: _File, axes: list[_Axis]) -> None:

@@ -1,0 +1,1 @@
+"""Seq2Edit: grammar by tags, applied in rounds."""

@@ -1,0 +1,24 @@
+"""The manifest's table for Seq2Edit."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from kanwu.correctors.spec import ByLevel, CorrectorSpec
+
+
+class Seq2EditSpec(CorrectorSpec, frozen=True, kw_only=True, tag="seq2edit"):
+    """A grammar tagger that goes on from the lower layers of a spelling tagger."""
+
+    tagger: str
+    """The network whose lower layers and weights it shares."""
+    editor: str
+    """The stem of its own files."""
+    phrases: tuple[str, ...] = ()
+    """What it can insert at once, beside single characters."""
+    rounds: Annotated[int, Meta(ge=1, le=10)] = 3
+    keep_bias: Annotated[float, Meta(ge=-1, le=1)] = -0.55
+    """Added to the probability of keeping a token, which any other tag must beat."""
+    least_error: Annotated[float, Meta(ge=0, le=1)] = 0.25
+    """A sentence is left alone unless some token is this likely to be wrong."""
+    thresholds: ByLevel = ByLevel(cautious=0.9, balanced=0.5, thorough=0.3)
