@@ -4,8 +4,8 @@ import math
 import os
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
@@ -48,6 +48,34 @@ class Objective(nn.Module, ABC):
     def matrices(self) -> Iterable[Tensor]:
         """The hidden weights, which Muon may train."""
         return ()
+
+    def embeddings(self) -> Iterable[Tensor]:
+        """The token tables, which FGM perturbs."""
+        return (each for name, each in self.named_parameters() if name.endswith("token.weight"))
+
+
+class Average(nn.Module):
+    """An exponential moving average (EMA) of the weights that are trained."""
+
+    def __init__(self, objective: Objective, decay: float) -> None:
+        super().__init__()
+        self._decay = decay
+        self._trained = [each for each in objective.parameters() if decay and each.requires_grad]
+        self.means = nn.ParameterList(each.detach().clone() for each in self._trained)
+
+    @torch.no_grad()
+    def update(self, done: int) -> None:
+        """Early steps weigh more, so that a short stage does not end near where it began."""
+        for mean, weight in zip(self.means, self._trained, strict=True):
+            mean.lerp_(weight, (1 - self._decay) / (1 - self._decay**done))
+
+    @torch.no_grad()
+    def swap(self) -> None:
+        """Exchange the weights and their averages."""
+        for mean, weight in zip(self.means, self._trained, strict=True):
+            kept = weight.clone()
+            weight.copy_(mean)
+            mean.copy_(kept)
 
 
 @cache
@@ -95,7 +123,8 @@ def train(
     main = machine.is_main_process
     model = machine.prepare(objective.train())
     optimisers = _optimisers(objective, stage)
-    parts: list[nn.Module | Optimizer] = [objective, *optimisers]
+    average = Average(objective, getattr(stage, "ema", 0))
+    parts: list[nn.Module | Optimizer] = [objective, average, *optimisers]
     done = _restore(checkpoint, parts) if checkpoint and checkpoint.exists() else 0
     seed = f"{stage.seed} {stage.name} {machine.process_index}"
     steps = _Steps(draw, seed, math.ceil(stage.batch_tokens / machine.num_processes))
@@ -108,22 +137,48 @@ def train(
             if progress >= 1:
                 break
             torch.manual_seed(noise)
-            with autocast(stage.precision):
-                loss = model(send_to_device(batch, machine.device), progress)
-            machine.backward(loss)
+            batch = send_to_device(batch, machine.device)
+            loss = _backward(model, batch, progress, stage)
+            if epsilon := getattr(stage, "fgm", 0):
+                with perturbed(objective.embeddings(), epsilon):
+                    _backward(model, batch, progress, stage)
             if not nn.utils.clip_grad_norm_(objective.parameters(), 1.0).isfinite():
                 raise KanwuError(f"stage {stage.name} diverged: lower its learning_rate")
             _update(optimisers, learning_rate(stage, progress))
-            losses.append(loss.item())
+            losses.append(loss)
             done += 1
+            average.update(done)
             reach(max(done, progress * stage.steps))
             if main and _scoring_due(stage, done):
+                average.swap()
                 _report(objective, stage, done, losses)
+                average.swap()
             if main and checkpoint and time.monotonic() - saved >= stage.save_seconds:
                 _save(checkpoint, parts, done)
                 saved = time.monotonic()
+    average.swap()
     machine.free_memory()
     return _report(objective, stage, done, losses) if main else {}
+
+
+def _backward(model: nn.Module, batch: Any, progress: float, stage: Training) -> float:
+    """Add the gradients of a batch's loss, and return that loss."""
+    with autocast(stage.precision):
+        loss = model(batch, progress)
+    accelerator().backward(loss)
+    return float(loss.detach())
+
+
+@contextmanager
+def perturbed(tables: Iterable[Tensor], epsilon: float) -> Iterator[None]:
+    """The fast gradient method (FGM): each table moves `epsilon` along its gradient, and back."""
+    moved = [(table, table.detach().clone()) for table in tables]
+    for table, _ in moved:
+        if table.grad is not None:
+            table.data += epsilon * table.grad / table.grad.norm().clamp(min=1e-12)
+    yield
+    for table, original in moved:
+        table.data.copy_(original)
 
 
 def learning_rate(stage: Training, progress: float) -> float:

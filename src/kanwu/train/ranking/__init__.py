@@ -1,1 +1,1 @@
-"""Training: ranking."""
+"""Training for quality estimation: n-best lists, cross-encoders, trees and their fusion."""
