@@ -116,7 +116,7 @@ def _table(file: Path) -> dict[str, Any] | None:
         return None
     try:
         document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except ValueError as error:  # not only TOMLDecodeError: a number may be too long
         raise KanwuError(f"{file} is not valid TOML: {error}") from error
     match document:
         case {"tool": {"kanwu": dict(table)}}:
@@ -143,6 +143,6 @@ def _config(file: Path, table: dict[str, Any]) -> Config:
             templates=tuple(str(root / Path(name).expanduser()) for name in inline.templates),
         )
         require_rules(settings)
-    except (KanwuError, msgspec.ValidationError) as error:
+    except (KanwuError, OSError, msgspec.ValidationError) as error:
         raise KanwuError(f"{file}: {error}".replace("`$.", "`")) from error
     return Config(file, settings, own.exclude)
