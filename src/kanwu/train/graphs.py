@@ -88,7 +88,7 @@ def save(
         stored[name] = tensor.contiguous()
     data = safetensors.torch.save(stored)
     path.write_bytes(data)
-    places = {}
+    places: dict[str, TensorProto] = {}
     for prefix, lender in (borrowed or {}).items():
         places |= _places(lender.read_bytes(), lender.name, prefix)
     places |= _places(data, path.name)

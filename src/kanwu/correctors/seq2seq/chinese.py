@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kanwu.correctors.changes import Replacement, changes_between
 from kanwu.correctors.corrector import Change, apply_changes
+from kanwu.correctors.messages import GRAMMAR
 from kanwu.correctors.seq2seq.guards import Language
 from kanwu.correctors.seq2seq.rewriter import Rewriter
 from kanwu.correctors.seq2seq.spec import Seq2SeqSpec
@@ -29,7 +30,7 @@ class ChineseCorrector:
 
     def propose(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
         return [
-            [change._replace(rule="grammar") for change in self._rewriter.changes(reading, writer)]
+            [change._replace(rule=GRAMMAR) for change in self._rewriter.changes(reading, writer)]
             for reading in readings
         ]
 

@@ -26,9 +26,9 @@ def _align(text: str, corrected: str) -> list[Replacement]:
     for first, last, new_first, new_last in _runs([m[0] for m in old], [m[0] for m in new]):
         start, end = _between(old, first, last, len(text))
         replacement = corrected[slice(*_between(new, new_first, new_last, len(corrected)))]
-        if text[start:end][:1].isspace() and (replacement[:1].isspace() or not first):
+        if not first or (text[start:end][:1].isspace() and replacement[:1].isspace()):
             start, replacement = end - len(text[start:end].lstrip()), replacement.lstrip()
-        if text[start:end][-1:].isspace() and (replacement[-1:].isspace() or last == len(old)):
+        if last == len(old) or (text[start:end][-1:].isspace() and replacement[-1:].isspace()):
             end, replacement = start + len(text[start:end].rstrip()), replacement.rstrip()
         found.append((start, end, replacement))
     return found

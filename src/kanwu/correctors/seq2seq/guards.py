@@ -57,11 +57,13 @@ def _parts(text: str, pieces: Pieces, ids: Sequence[int], codec: Codec) -> Itera
     steps = Levenshtein.opcodes(pieces.ids, ids)
     for copied, group in groupby(steps, lambda step: step.tag == "equal"):
         run = list(group)
-        if copied:
-            yield text[pieces.edges[run[0].src_start] : pieces.edges[run[-1].src_end]]
-        else:
-            first = run[0].dest_start
+        start, first = run[0].src_start, run[0].dest_start
+        if not copied:
             yield codec.decode(ids[first : run[-1].dest_end], after=ids[:first])
+            continue
+        if first and not start and codec.decode([ids[first]], after=ids[:first]).startswith(" "):
+            yield " "  # the first word had none
+        yield text[pieces.edges[start] : pieces.edges[run[-1].src_end]]
     yield text[pieces.edges[-1] :]
 
 

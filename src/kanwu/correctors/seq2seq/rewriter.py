@@ -81,7 +81,7 @@ class Rewriter:
 
 
 def _middle(text: str) -> int:
-    """Where to cut a text that is too long: near the middle, at a pause or a space if it has one."""
+    """Where to cut a text that is too long: near the middle, at a pause or a space if any."""
     middle = len(text) // 2
     for pause in _PAUSES:
         found = pause.finditer(text, middle // 2, middle + middle // 2)

@@ -24,6 +24,7 @@ class Written(NamedTuple):
 
 Output = tuple[Written, ...]
 """It ends with the end token."""
+_Hypothesis = tuple[Output, Cursor]
 
 
 def total(output: Output) -> float:
@@ -63,7 +64,7 @@ def greedy(
 
 def beam(step: Step, source: Sequence[int], frame: Frame, width: int) -> list[Output]:
     """Up to `width` outputs, the likeliest first."""
-    live: list[tuple[Output, Cursor]] = [((), Cursor.before(source))]
+    live: list[_Hypothesis] = [((), Cursor.before(source))]
     ended: list[Output] = []
     tokens, sums, cache = [list(frame.start)], np.zeros(1, np.float32), None
     least = -np.inf
@@ -85,14 +86,15 @@ def beam(step: Step, source: Sequence[int], frame: Frame, width: int) -> list[Ou
             break
         parents, chosen = np.unravel_index(best, reached.shape)
         live = [
-            _grown(*live[parent], token, float(rows[parent, token]))
+            _grown(live[parent], token, float(rows[parent, token]))
             for parent, token in zip(parents.tolist(), chosen.tolist(), strict=True)
         ]
         tokens, sums, cache = chosen[:, None].tolist(), flat[best], cache[parents]
     return ended
 
 
-def _grown(output: Output, cursor: Cursor, token: int, score: float) -> tuple[Output, Cursor]:
+def _grown(parent: _Hypothesis, token: int, score: float) -> _Hypothesis:
+    output, cursor = parent
     return (*output, Written(token, score, cursor.place.at)), cursor.after(token)
 
 

@@ -1,9 +1,10 @@
 """Draws batches: Chinese sentences with planted errors, or English ones with their neighbours."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, groupby
+from itertools import chain, groupby
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -23,6 +24,8 @@ from kanwu.train.seq2seq.network import PADDING
 from kanwu.train.seq2seq.settings import Seq2SeqStage
 
 _COUNTED_TOKENS = 200_000
+_SHORT, _LIKE = 12, 1.4
+"""Lengths are alike up to the first, and from there on within this factor."""
 
 
 class Lesson(NamedTuple):
@@ -36,7 +39,7 @@ class Lesson(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Rows, padded with `PADDING`: the encoders' inputs, the decoder's, and what it should write."""
+    """Rows, padded with `PADDING`: the encoders' inputs, the decoder's, and its targets."""
 
     source: Tensor
     context: Tensor
@@ -105,26 +108,21 @@ class Pooled:
 
     def __init__(self, stage: Seq2SeqStage, codec: Codec, spec: Seq2SeqSpec) -> None:
         random = Random(stage.seed)
-        kept = [
-            lesson
-            for file in stage.pairs
-            for lesson in read_lessons(file, codec, spec)
-            if lesson.source != lesson.target or random.random() < stage.unchanged
-        ]
-        if not kept:
+        groups: defaultdict[int, list[Lesson]] = defaultdict(list)
+        for lesson in chain.from_iterable(read_lessons(file, codec, spec) for file in stage.pairs):
+            if lesson.source != lesson.target or random.random() < stage.unchanged:
+                groups[int(math.log(max(len(lesson.source), _SHORT), _LIKE))].append(lesson)
+        if not groups:
             raise KanwuError(f"stage {stage.name} has no sentences to train on")
-        random.shuffle(kept)
-        self._lessons = sorted(kept, key=lambda lesson: len(lesson.source))
-        self._shares = list(accumulate(len(lesson.source) + 1 for lesson in self._lessons))
+        self._groups = list(groups.values())
+        self._sizes = [sum(len(each.source) + 1 for each in group) for group in self._groups]
 
     def __call__(self, random: Random, tokens: int) -> list[Lesson]:
-        """Every sentence is about as likely to be in a batch as any other."""
-        size = len(self._lessons)
+        """Every sentence is as likely to be drawn as any other."""
+        (group,) = random.choices(self._groups, self._sizes)
         lessons: list[Lesson] = []
-        (middle,) = random.choices(range(size), cum_weights=self._shares)
-        near = self._lessons[max(middle - size // 12, 0) : middle + size // 12 + 1]
         while tokens > 0:
-            lessons.append(random.choice(near))
+            lessons.append(random.choice(group))
             tokens -= len(lessons[-1].source) + 1
         return lessons
 

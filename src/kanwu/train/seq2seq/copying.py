@@ -42,7 +42,8 @@ class Copying(nn.Module):
             for each in (at - 1, at, at + lag)
         )
         read: Tensor = self.read(torch.cat([states, behind, here], 1))
-        return over + read + self.lag(packing.flat(lag.clamp(max=_LAGS - 1)))
+        lagging: Tensor = self.lag(packing.flat(lag.clamp(max=_LAGS - 1)))
+        return over + read + lagging
 
     def mix(
         self,

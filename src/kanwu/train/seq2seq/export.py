@@ -66,6 +66,11 @@ class Decoder(graphs.View):
 
 def export_model(model: Model, folder: Path, int8_step: float = 0.0) -> None:
     network = model.network.eval()
+    if network.shape.family == "t5":
+        # A few weights of the last norm are 50 times the rest, and would set the head's int8 step.
+        (gains,) = network.positions.norm.parameters()
+        network.head.weight.data *= gains.data
+        nn.init.ones_(gains)
     zeros = partial(torch.zeros, dtype=torch.long)
     read = {"source": zeros(5), "context": zeros(9), "offset": zeros(()), "learner": zeros(())}
     with torch.no_grad():

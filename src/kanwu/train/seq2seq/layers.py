@@ -144,7 +144,8 @@ class Residual(nn.Module):
         return self.norm(states) if self.early else states
 
     def leave(self, states: Tensor, result: Tensor) -> Tensor:
-        states = states + self.dropout(result)
+        dropped: Tensor = self.dropout(result)
+        states = states + dropped
         return states if self.early else self.norm(states)
 
 
@@ -208,7 +209,7 @@ class Positions(nn.Module):
     def enter(
         self, tokens: Tensor, packing: Packing, ids: Tensor, done: int
     ) -> tuple[Tensor, Tensor]:
-        """The first states and the attention's bias, for rows of `ids` after `done` earlier ones."""
+        """The first states and the attention's bias, for `ids` that follow `done` tokens."""
         keys = torch.arange(done + ids.size(1), device=ids.device)
         queries = torch.arange(ids.size(1), device=ids.device) + done
         offsets = keys[None] - queries[:, None]
@@ -224,7 +225,7 @@ class Positions(nn.Module):
 
 
 def _group(shape: Shape, offset: int, causal: bool) -> int:
-    """T5's groups: one for each of the near distances, then ever wider ones, for each direction."""
+    """T5's groups, in each direction: one for each near distance, then ever wider ones."""
     count = shape.positions if causal else shape.positions // 2
     near, distance = count // 2, abs(offset)
     if distance >= near:

@@ -50,7 +50,7 @@ class Writing(Objective):
         targets = packed(batch.tokens).flat(batch.targets)
         if not len(self.common):
             return F.nll_loss(self._scores(batch), targets, ignore_index=PADDING)
-        among = torch.cat([self.common, batch.source.flatten(), targets]).clamp(min=0).unique()
+        among = torch.unique(torch.cat([self.common, batch.source.flatten(), targets]).clamp(min=0))
         columns = torch.where(targets == PADDING, PADDING, torch.searchsorted(among, targets))
         return F.nll_loss(self._scores(batch, among), columns, ignore_index=PADDING)
 

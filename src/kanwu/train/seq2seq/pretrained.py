@@ -1,5 +1,7 @@
 """Reads a BART, T5 or mT5 model, from a folder or the hub."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -18,12 +20,15 @@ Names = dict[str, list[str]]
 """For each of our modules, those of theirs whose weights it has, one after another."""
 
 
+def has_decoder(source: str) -> bool:
+    with _reading(source):
+        return bool(_config(source).is_encoder_decoder)
+
+
 def read_pretrained(source: str, prompt: str) -> tuple[Seq2Seq, Frame, str, bool]:
     """The network, its frame, its tokeniser as JSON, and whether that has Chinese characters."""
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
-        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+    with _reading(source):
+        config = _config(source)
         if config.model_type not in ("bart", "t5", "mt5"):
             raise ValueError(f"it is of type {config.model_type}, and not BART, T5 or mT5")
         loaded: Any = transformers.AutoModelForSeq2SeqLM.from_pretrained(
@@ -40,11 +45,23 @@ def read_pretrained(source: str, prompt: str) -> tuple[Seq2Seq, Frame, str, bool
             raise ValueError(f"its activation, {shape.activation}, is not a usual one")
         frame = _frame(model, tokenizer, prompt)
         pieces = tokenizer.backend_tokenizer.to_str()
-    except Exception as error:  # transformers passes on its loaders' many kinds of error
-        raise KanwuError(f"cannot use the model {source}: {str(error).splitlines()[0]}") from error
     network = Seq2Seq(shape)
     network.load_state_dict(state)
     return network.eval(), frame, pieces, "的" in tokenizer.get_vocab()
+
+
+@contextmanager
+def _reading(source: str) -> Iterator[None]:
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        yield
+    except Exception as error:  # transformers passes on its loaders' many kinds of error
+        raise KanwuError(f"cannot use the model {source}: {str(error).splitlines()[0]}") from error
+
+
+def _config(source: str) -> Any:
+    return transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
 
 
 def _frame(model: Any, tokenizer: Any, prompt: str) -> Frame:

@@ -52,6 +52,15 @@ class Model(NamedTuple):
         (folder / _TOKEN_FILES[self.spec.tokens]).write_bytes(self.tokens)
 
 
+def is_seq2seq(source: str) -> bool:
+    """Whether a checkpoint, a folder or a hub name holds an encoder-decoder."""
+    if source.endswith(CHECKPOINTS):
+        return Path(source).with_name(CARD).exists()
+    from kanwu.train.seq2seq.pretrained import has_decoder
+
+    return has_decoder(source)
+
+
 def read_model(source: str, *, decoder_layers: int = 2, prompt: str = "") -> Model:
     """`decoder_layers` is for a tagger, which has no decoder, and `prompt` for BART and T5."""
     path = Path(source)
@@ -61,7 +70,7 @@ def read_model(source: str, *, decoder_layers: int = 2, prompt: str = "") -> Mod
         network, frame, tokenizer, chinese = read_pretrained(source, prompt)
         spec = Seq2SeqSpec(frame=frame, tokens="subwords")
         return Model(network, spec, "zh" if chinese else "en", tokenizer.encode())
-    if not path.with_name(CARD).exists():
+    if not is_seq2seq(source):
         tagger, tokens = read_checkpoint(source)
         frame = Frame(opening=(CLS,), start=(CLS,), end=SEP, positions=MAX_TOKENS)
         spec = Seq2SeqSpec(frame=frame, tokens="characters")
