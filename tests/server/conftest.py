@@ -57,7 +57,12 @@ class StandIn:
 def model(monkeypatch):
     stand_in = StandIn()
     shared = sharing.SharedCorrector(stand_in, threads=2)
-    monkeypatch.setattr(sharing, "_shared", lambda *_: shared)
+    real = sharing._shared
+
+    def for_chinese(corrector, threads):
+        return real(corrector, threads) if hasattr(corrector, "context") else shared
+
+    monkeypatch.setattr(sharing, "_shared", for_chinese)
     yield stand_in
     stand_in.go_on.set()
 

@@ -7,16 +7,26 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from kanwu.checker import consistency
+from kanwu.checker.allowed import Allowed
 from kanwu.checker.settings import Settings, require_known
 from kanwu.correctors import glossary, messages, punctuation, replacer
+from kanwu.correctors.english import rules as english
 from kanwu.correctors.redundancy import templates
-from kanwu.correctors.search import Search
 from kanwu.errors import KanwuError
 from kanwu.text.edit import Edit, merge_edits
 from kanwu.text.sentences import Span
 from kanwu.text.spans import untouchable
 
-RULES = (*messages.RULES, *punctuation.RULES, glossary.RULE, replacer.RULE, templates.ALL)
+RULES = (
+    *messages.RULES,
+    *english.RULES,
+    *punctuation.RULES,
+    *consistency.RULES,
+    glossary.RULE,
+    replacer.RULE,
+    templates.ALL,
+)
 """Every id but those of single templates."""
 
 
@@ -39,8 +49,8 @@ class Dictionary:
         )
         self._replacer = replacer.Replacer(settings.replace if replacing else ())
         self._glossary = glossary.Glossary(settings.glossary if comparing else ())
-        self._allowed = Search(settings.allow | settings.glossary)
-        self._results = Search(self._replacer.results())
+        self._allowed = Allowed(settings.allow | settings.glossary)
+        self._results = Allowed(self._replacer.results())
 
     def protected(self, text: str) -> list[Span]:
         """The sorted spans that no model or rule may touch. They may overlap."""

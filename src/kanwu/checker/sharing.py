@@ -1,28 +1,37 @@
 """For programs that stay running: concurrent calls share batches, and no sentence is read twice.
 
-What a corrector proposes depends only on a reading, the level and the writer. So that is what is
+What a corrector proposes depends only on its input, the level and the writer. So that is what is
 shared; the guards and the rules still see each whole text.
 """
 
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from kanwu.checker.checker import Checker
 from kanwu.checker.proofreader import Proofreader
 from kanwu.checker.settings import Settings
-from kanwu.correctors.corrector import Change, Corrector
+from kanwu.correctors.corrector import Change, InContext
 from kanwu.text.edit import Level, Writer
 
 CACHED_SENTENCES = 50_000
 _SHORT_CALL = 500
 """In characters. A call with no more than this left to read never waits behind a longer one."""
 _FULL_BATCH = 4000
+
+Input = TypeVar("Input", str, InContext, contravariant=True)
+"""A Chinese reading, or an English sentence."""
+
+
+class _Proposer(Protocol[Input]):
+    def propose(
+        self, sentences: Sequence[Input], level: Level, writer: Writer, /
+    ) -> list[list[Change]]: ...
 
 
 class SharingChecker(Checker):
@@ -33,35 +42,44 @@ class SharingChecker(Checker):
 
     def warm_up(self) -> None:
         """Load the tables that are otherwise loaded for the first error."""
-        self.check("他的身体很建康。")
+        self.check("他的身体很建康。\n\nHe recieve it.")
 
 
 class _SharingProofreader(Proofreader):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        model = self._chinese.model
-        self._chinese.model = model._replace(corrector=_shared(model.corrector, self._threads))
+        threads = self._threads
+        if self._chinese:
+            model = self._chinese.model
+            self._chinese.model = model._replace(corrector=_shared(model.corrector, threads))
+        if self._english:
+            self._english.wrap = lambda corrector: _shared(corrector, threads)
 
 
-class SharedCorrector:
+class SharedCorrector(Generic[Input]):
     """Remembers the latest proposals, under a digest of each sentence rather than its text."""
 
-    def __init__(self, corrector: Corrector, threads: int, size: int = CACHED_SENTENCES) -> None:
+    def __init__(
+        self, corrector: _Proposer[Input], threads: int, size: int = CACHED_SENTENCES
+    ) -> None:
+        self.context: tuple[int, int] = getattr(corrector, "context", (0, 0))
         self._short, self._long = _Lane(corrector, threads), _Lane(corrector, threads)
         self._size = size
         self._cache: OrderedDict[bytes, tuple[Change, ...]] = OrderedDict()
         self._lock = Lock()
 
-    def propose(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
+    def propose(
+        self, readings: Sequence[Input], level: Level, writer: Writer
+    ) -> list[list[Change]]:
         keys = [
-            blake2b(f"{level} {writer} {reading}".encode(), digest_size=16).digest()
+            blake2b(f"{level} {writer} {reading!r}".encode(), digest_size=16).digest()
             for reading in readings
         ]
         with self._lock:
             known = {key: self._cache[key] for key in keys if key in self._cache}
         unread = {key: each for key, each in zip(keys, readings, strict=True) if key not in known}
         if unread:
-            lane = self._short if sum(map(len, unread.values())) <= _SHORT_CALL else self._long
+            lane = self._short if _size(unread.values()) <= _SHORT_CALL else self._long
             proposed = lane.propose([*unread.values()], level, writer)
             known.update(zip(unread, map(tuple, proposed), strict=True))
         with self._lock:
@@ -73,11 +91,15 @@ class SharedCorrector:
         return [list(known[key]) for key in keys]
 
 
-_shared: Callable[..., SharedCorrector] = lru_cache(maxsize=2)(SharedCorrector)
+_shared: Callable[..., SharedCorrector[Any]] = lru_cache(maxsize=4)(SharedCorrector)
+
+
+def _size(readings: Iterable[str | InContext]) -> int:
+    return sum(len(each if isinstance(each, str) else each.text) for each in readings)
 
 
 class _Call(NamedTuple):
-    readings: Sequence[str]
+    readings: Sequence[Any]
     manner: tuple[Level, Writer]
     result: Future[list[list[Change]]]
 
@@ -85,14 +107,14 @@ class _Call(NamedTuple):
 class _Lane:
     """Serves calls in turn. Those that gather while its threads are busy become one batch."""
 
-    def __init__(self, corrector: Corrector, threads: int) -> None:
+    def __init__(self, corrector: _Proposer[Any], threads: int) -> None:
         self._corrector = corrector
         self._pool = ThreadPoolExecutor(threads, "kanwu-model")
         self._waiting: list[_Call] = []
         self._idle = threads
         self._lock = Lock()
 
-    def propose(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
+    def propose(self, readings: Sequence[Any], level: Level, writer: Writer) -> list[list[Change]]:
         call = _Call(readings, (level, writer), Future())
         with self._lock:
             self._waiting.append(call)
@@ -122,7 +144,7 @@ class _Lane:
         taken: list[_Call] = []
         waiting, self._waiting = self._waiting, []
         for call in waiting:
-            size = sum(map(len, call.readings))
+            size = _size(call.readings)
             if not taken or (call.manner == taken[0].manner and size <= room):
                 taken.append(call)
                 room -= size

@@ -1,10 +1,11 @@
 """The findings in one version of a document, as diagnostics and code actions."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from lsprotocol import types
 
-from kanwu.checker.editing import read_buffer, visible_forms, word_to_allow
+from kanwu.checker.editing import is_english, read_buffer, visible_forms, word_to_allow
 from kanwu.formats.document import Finding
 from kanwu.lsp.buffer import Buffer
 from kanwu.text.edit import Edit
@@ -14,6 +15,20 @@ FIX_ALL = "source.fixAll.kanwu"
 
 _MOST_OFFERED = 20
 """A selection may hold any number of findings, and a menu may not."""
+
+
+class _Titles(NamedTuple):
+    replace: str
+    remove: str
+    add: str
+    allow: str
+    fix_all: str
+
+
+_CHINESE = _Titles("将“{}”改为“{}”", "删去“{}”", "补上“{}”", "将“{}”加入词典", "全部改正（{} 处）")
+_ENGLISH = _Titles(
+    "Change “{}” to “{}”", "Remove “{}”", "Add “{}”", "Add “{}” to the dictionary", "Fix all ({})"
+)
 
 
 class Review:
@@ -46,12 +61,13 @@ class Review:
             if diagnostic.range.start <= selected.end and selected.start <= diagnostic.range.end
         ]
         for finding, diagnostic in touched[:_MOST_OFFERED]:
+            titles = self._titles(finding)
             if not finding.obstacle:
                 edit = self._edit([finding], versioned)
-                title = _title(finding.in_prose)
+                title = _title(finding.in_prose, titles)
                 yield types.CodeAction(title, kind, [diagnostic], is_preferred=True, edit=edit)
             if word := word_to_allow(self._document.text, finding.in_prose):
-                title = f"将“{word}”加入词典"
+                title = titles.allow.format(word)
                 command = types.Command(title, ALLOW_COMMAND, arguments=[uri, word])
                 yield types.CodeAction(title, kind, [diagnostic], command=command)
         if touched and len(self._findings) > 1:
@@ -60,7 +76,11 @@ class Review:
     def fix_all(self, kind: str, versioned: bool) -> Iterator[types.CodeAction]:
         if possible := [finding for finding in self._findings if not finding.obstacle]:
             edit = self._edit(possible, versioned)
-            yield types.CodeAction(f"全部改正（{len(possible)} 处）", kind, edit=edit)
+            title = self._titles(possible[0]).fix_all.format(len(possible))
+            yield types.CodeAction(title, kind, edit=edit)
+
+    def _titles(self, finding: Finding) -> _Titles:
+        return _ENGLISH if is_english(self._document.text, finding.in_prose) else _CHINESE
 
     def _edit(self, findings: list[Finding], versioned: bool) -> types.WorkspaceEdit:
         """With a version, the editor refuses the edit if the text has changed since."""
@@ -77,7 +97,8 @@ class Review:
         return zip(self._lines.ranges((e.start, e.end) for e in edits), edits, strict=True)
 
 
-def _title(edit: Edit) -> str:
-    if edit.original and edit.replacement:
-        return f"将“{edit.original}”改为“{edit.replacement}”"
-    return f"删去“{edit.original}”" if edit.original else f"补上“{edit.replacement}”"
+def _title(edit: Edit, titles: _Titles) -> str:
+    old, new = (" ".join(text.split()) or text for text in (edit.original, edit.replacement))
+    if old and new:
+        return titles.replace.format(old, new)
+    return titles.remove.format(old) if old else titles.add.format(new)

@@ -16,6 +16,7 @@ from kanwu.checker.sharing import SharingChecker
 from kanwu.errors import KanwuError
 from kanwu.lsp.buffer import Buffer
 from kanwu.lsp.review import Review
+from kanwu.text.chars import HAN_CHAR
 from kanwu.text.edit import Edit, Level
 
 PAUSE = 0.01
@@ -56,7 +57,10 @@ class Session:
         except (KanwuError, OSError) as error:
             self._show(types.MessageType.Error, str(error))
         else:
-            self._show(types.MessageType.Info, f"已将“{word}”加入 {file}")
+            told = (
+                f"已将“{word}”加入 {file}" if HAN_CHAR.search(word) else f"Added “{word}” to {file}"
+            )
+            self._show(types.MessageType.Info, told)
             self.reload()
 
     async def shown(self, uri: str) -> Review | None:

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from kanwu import formats
 from kanwu.checker.editing import read_buffer, word_to_allow
+from kanwu.checker.settings import Language
 from kanwu.errors import KanwuError
 from kanwu.formats.document import Document, Finding
 from kanwu.server.calls import Call, json_response
@@ -19,6 +20,7 @@ _Words = Annotated[tuple[Annotated[str, Meta(max_length=100)], ...], Meta(max_le
 
 
 class Options(Struct, kw_only=True, forbid_unknown_fields=True):
+    language: Language | None = None
     level: Level | None = None
     writer: Writer | None = None
     only: Annotated[frozenset[Kind] | None, Meta(description="Kinds to report.")] = None

@@ -15,8 +15,21 @@ from kanwu.server.matches import CATEGORIES, matches
 from kanwu.text import script
 from kanwu.text.chars import HAN_CHAR
 from kanwu.text.edit import Edit
+from kanwu.text.english_sentences import english_sentences
 
-LANGUAGES = {"zh-CN": "Chinese", "zh-TW": "Chinese (Taiwan)", "zh-HK": "Chinese (Hong Kong)"}
+LANGUAGES = {
+    "zh-CN": "Chinese",
+    "zh-TW": "Chinese (Taiwan)",
+    "zh-HK": "Chinese (Hong Kong)",
+    "en": "English",
+    "en-US": "English (US)",
+    "en-GB": "English (GB)",
+    "en-AU": "English (Australian)",
+    "en-CA": "English (Canadian)",
+    "en-NZ": "English (New Zealand)",
+    "en-ZA": "English (South African)",
+}
+"""Whichever is asked for, each sentence is checked in its own language."""
 
 _SOFTWARE = {
     "name": "Kanwu",
@@ -27,12 +40,14 @@ _SOFTWARE = {
     "status": "",
 }
 _SAMPLE = 2000
+_LETTERS_A_CHARACTER = 3
+"""About so many Latin letters say as much as a Chinese character."""
 
 
 def check(call: Call) -> Response:
     form = call.form
     document = read_annotated(form.get("text"), form.get("data"))
-    language = _language(form.get("language"), document.text[:_SAMPLE])
+    language = _language(form, document.text[:_SAMPLE])
     level, mode = form.get("level", "default"), form.get("mode", "all")
     require_known("level", [level], ("default", "picky"))
     require_known("mode", [mode], ("all", "allButTextLevelOnly", "textLevelOnly"))
@@ -59,7 +74,7 @@ def check(call: Call) -> Response:
 
 def languages(_: object) -> Response:
     return json_response(
-        [{"name": name, "code": "zh", "longCode": code} for code, name in LANGUAGES.items()]
+        [{"name": name, "code": code[:2], "longCode": code} for code, name in LANGUAGES.items()]
     )
 
 
@@ -71,25 +86,33 @@ def max_text_length(call: Call) -> Response:
     return PlainTextResponse(str(call.limits.characters))
 
 
-def _language(asked: str | None, sample: str) -> dict[str, Any]:
-    if not asked:
-        raise KanwuError("the parameter 'language' is missing; give zh-CN or auto")
+def _language(form: Mapping[str, str], sample: str) -> dict[str, Any]:
+    if not (asked := form.get("language")):
+        raise KanwuError("the parameter 'language' is missing; give zh-CN, en-US or auto")
     subtags = asked.replace("_", "-").split("-")
-    if subtags[0].lower() not in ("auto", "zh"):
+    if (language := subtags[0].lower()) not in ("auto", "zh", "en"):
         raise KanwuError(
             f"{asked[:40]!r} is not a language that Kanwu checks; "
             f"choose from auto, {', '.join(LANGUAGES)}"
         )
-    detected = "zh-TW" if script.is_traditional(sample, "") else "zh-CN"
-    code = named if (named := f"zh-{subtags[-1].upper()}") in LANGUAGES else detected
-    han, letters = len(HAN_CHAR.findall(sample)), sum(map(str.isalpha, sample))
+    preferred = sorted(_ids(form, "preferredVariants").intersection(LANGUAGES))
+    variants = {
+        "zh": "zh-TW" if script.is_traditional(sample, "") else "zh-CN",
+        "en": next((code for code in preferred if code.startswith("en-")), "en-US"),
+    }
+    han = len(HAN_CHAR.findall(sample))
+    english = sum(end - start for start, end in english_sentences(sample)) / _LETTERS_A_CHARACTER
+    detected = variants["en" if english > han else "zh"]
+    named = "-".join([language, *(subtag.upper() for subtag in subtags[1:][-1:])])
+    code = named if named in LANGUAGES else variants.get(language, detected)
+    other = (sum(map(str.isalpha, sample)) - han) / _LETTERS_A_CHARACTER
     return {
         "name": LANGUAGES[code],
         "code": code,
         "detectedLanguage": {
             "name": LANGUAGES[detected],
             "code": detected,
-            "confidence": round(han / max(letters, han, 1), 3),
+            "confidence": round(max(han, english) / max(han + max(english, other), 1), 3),
         },
     }
 

@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
-from kanwu.checker.editing import visible_forms
+from kanwu.checker.editing import is_english, visible_forms
 from kanwu.formats.document import Document, Finding
 from kanwu.text.edit import Edit, Kind
+from kanwu.text.english_sentences import split_sentences
 from kanwu.text.sentences import sentences
 
 _CONTEXT = 40
@@ -35,12 +37,21 @@ CATEGORIES: dict[Kind, Category] = {
     "consistency": Category("STYLE", "用词", "inconsistency", "用词不一致"),
     "custom": Category("STYLE", "用词", "terminology", "自定义替换"),
 }
+_ENGLISH_NAMES: dict[Kind, tuple[str, str]] = {
+    "spelling": ("Possible Typo", "Spelling"),
+    "missing": ("Grammar", "Missing word"),
+    "extra": ("Grammar", "Extra word"),
+    "order": ("Grammar", "Word order"),
+    "grammar": ("Grammar", "Grammar"),
+    "punctuation": ("Punctuation", "Punctuation"),
+    "custom": ("Style", "Custom replacement"),
+}
 
 
 def matches(document: Document, edits: Iterable[tuple[Edit, bool]]) -> Iterator[dict[str, Any]]:
     """A match for each edit to the document's prose; the flag marks one that only picky finds."""
     source, text = document.source, document.text
-    spans = None
+    spans = cache(lambda english: list((split_sentences if english else sentences)(text)))
     counted = offset = reached = 0
     for edit, picky in edits:
         if not (finding := _underlined(document, edit, reached)):
@@ -48,7 +59,9 @@ def matches(document: Document, edits: Iterable[tuple[Edit, bool]]) -> Iterator[
         found, category = finding.in_source, CATEGORIES[edit.kind]
         offset += _units(source[counted : found.start])
         counted, reached = found.start, found.end
-        spans = list(sentences(text)) if spans is None else spans
+        if english := is_english(text, edit):
+            name, description = _ENGLISH_NAMES[edit.kind]
+            category = category._replace(name=name, description=description)
         yield {
             "message": edit.message,
             "shortMessage": category.description,
@@ -56,7 +69,7 @@ def matches(document: Document, edits: Iterable[tuple[Edit, bool]]) -> Iterator[
             "offset": offset,
             "length": _units(found.original),
             "context": _context(source, found),
-            "sentence": _sentence(text, spans, finding.in_prose),
+            "sentence": _sentence(text, spans(english), finding.in_prose),
             "type": {"typeName": "Other"},
             "rule": {
                 "id": edit.rule,
@@ -73,7 +86,8 @@ def matches(document: Document, edits: Iterable[tuple[Edit, bool]]) -> Iterator[
 
 def _underlined(document: Document, edit: Edit, earliest: int) -> Finding | None:
     """Clients show no match of length 0. Some miscount one with an emoji, so that comes last."""
-    forms = sorted(visible_forms(document.text, edit), key=lambda form: _units(form.original))
+    forms = list(visible_forms(document.text, edit))
+    forms.sort(key=lambda form: _units(form.original) - len(form.original))
     found = document.findings([*forms, edit])
     return next((finding for finding in found if finding.in_source.start >= earliest), None)
 

@@ -62,7 +62,7 @@ def description() -> dict[str, Any]:
         "info": {
             "title": "Kanwu",
             "version": version("kanwu"),
-            "description": "An offline proofreader for Chinese. "
+            "description": "An offline proofreader for Chinese and English. "
             "The server also speaks LanguageTool's protocol, under /v2.",
         },
         "paths": paths,

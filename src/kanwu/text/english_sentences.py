@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from kanwu.text.chars import HAN, HAN_CHAR
-from kanwu.text.english_words import FUNCTION_WORDS
+from kanwu.text.english_words import FUNCTION_WORDS, word_set
 from kanwu.text.spans import UNTOUCHABLE
 
 Span = tuple[int, int]
@@ -35,17 +35,17 @@ _LATIN = re.compile("[A-Za-z]{2}")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _CODE = re.compile(r"[{}=]|\w\(|::|->|>>>|&&|\|\||\);|\w\[")
 
-_SHARED = frozenset(
-    "a an in on no me do as i he us so is was am has will her or to we of for all at be by".split()
+_SHARED = word_set(
+    "a an in on no me do as i he us so is was am has will her or to we of for all at be by"
 )
 """English function words that are common in other languages too."""
-_FOREIGN = frozenset(
+_FOREIGN = word_set(
     """de la le les des du un une et est en que qui dans pour pas sur avec il elle nous vous je ce
-    cette au aux sont mais ou ne se el los las del una es y por para como pero muy su lo está mi
-    di che non per della sono è gli ho con si os da dos não uma em um com você eu das der die und
-    ist nicht ein eine ich sie mit zu den von auf für wir sich dem auch im het een van ik niet dat
-    zijn te och att det är jag som på og er ikke til jeg nie się na że jest je ja ei ve bir bu
-    yang dan ini itu tidak saya dengan untuk ang ng sa mga ut sed ipsum wo ni shi""".split()
+    cette au aux sont mais ou ne se el los las del una es y por para como pero muy su lo está mi di
+    che non per della sono è gli ho con si os da dos não uma em um com você eu das der die und ist
+    nicht ein eine ich sie mit zu den von auf für wir sich dem auch im het een van ik niet dat zijn
+    te och att det är jag som på og er ikke til jeg nie się na że jest je ja ei ve bir bu yang dan
+    ini itu tidak saya dengan untuk ang ng sa mga ut sed ipsum wo ni shi"""
 )
 
 
@@ -74,14 +74,18 @@ def english_sentences(text: str) -> list[Span]:
     """
     spans = list(split_sentences(text))
     verdicts = [_is_english(text[start:end]) for start, end in spans]
-    told = (verdict for verdict in verdicts if verdict is not None)
-    english = next(told, None)
-    if english is None:
-        english = bool(spans) and not HAN_CHAR.search(text)
+    english = next((verdict for verdict in verdicts if verdict is not None), None)
+    mixed = bool(spans) and HAN_CHAR.search(text) is not None
     found = []
     for (start, end), verdict in zip(spans, verdicts, strict=True):
         english = english if verdict is None else verdict
-        if english and not _is_code(text[start:end]):
+        whole = text[end - 1] in ".!?" and " " in text[start:end]
+        # Among Chinese, a few Latin words are mostly a name or a command.
+        if (
+            english is not False
+            and (verdict or whole or not mixed)
+            and not _is_code(text[start:end])
+        ):
             found.append((start, end))
     return found
 
@@ -91,9 +95,9 @@ def _is_english(sentence: str) -> bool | None:
     # Capitals inside a sentence are names, which may be from anywhere.
     plain = [word.lower() for at, word in enumerate(words) if not (at and word.istitle())]
     own = sum(0.4 if word in _SHARED else 1 for word in plain if word in FUNCTION_WORDS)
-    foreign = sum(word in _FOREIGN or not word.isascii() for word in plain)
+    foreign = sum(1 if word in _FOREIGN else 0.5 * (not word.isascii()) for word in plain)
     if foreign > own:
-        return False if foreign > 1 or own == 0 else None
+        return False if foreign > 1 or (foreign == 1 and own < 0.5) else None
     return True if own - foreign > 0.7 else None
 
 

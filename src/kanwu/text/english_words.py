@@ -9,49 +9,53 @@ from kanwu.text.edit import OPAQUE
 from kanwu.text.spans import UNTOUCHABLE
 
 _INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff"
-_PART = rf"[\w{OPAQUE}][\w{OPAQUE}\u0300-\u036f{_INVISIBLE}]*"
+_PART = rf"\w[\w\u0300-\u036f{_INVISIBLE}]*"
 _TOKEN = re.compile(
-    rf"(?P<code>(?<!\w)(?:{UNTOUCHABLE.pattern}|[-@#$%&\\./:]{{1,2}}[A-Za-z][\w./-]*(?<!\.)(?<!'s))"
+    rf"(?P<code>(?<!\w)(?:{UNTOUCHABLE.pattern}|[-@#$%&\\./:]{{1,2}}[A-Za-z][\w./-]*(?<!\.))"
+    rf"|{OPAQUE}+(?:['’]?s\b|-\w+)?"
     r"|</?[A-Za-z][^<>\n]{0,80}>|\$?\{\{?[^{}\n]{1,80}\}\}?)"
     r"|(?:[A-Za-z]\.){2,}"
     rf"|{_PART}(?:(?:['’‘`´‐‑./\\@=+&-]|::|(?<=\d)[,:](?=\d)|-\r?\n[ \t]*){_PART})*"
     r"(?:(?<=s)['’](?=\s)|\(\)|\(s\)|\+\+)?"
     rf"|\.{{2,}}|--+|[^\s{_INVISIBLE}]"
 )
-_CODE = re.compile(rf"[{OPAQUE}_\\@=+/(]|::|[A-Za-z]{{2}}\.\w")
+_CODE = re.compile(r"[_\\@=+/(]|::|[A-Za-z]{2}\.\w")
 _PLAIN = str.maketrans("’‘`´“”„‐‑", "''''\"\"\"--")
 _UNSEEN = re.compile(rf"[\s{_INVISIBLE}]")
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
 
 ARTICLES = frozenset(["a", "an", "the"])
 POSSESSIVES = frozenset(["my", "your", "his", "her", "its", "our", "their", "whose"])
 DETERMINERS = ARTICLES | POSSESSIVES
-DETERMINERS |= frozenset(
+DETERMINERS |= word_set(
     """this that these those some any no every each all another other others many much few fewer
-    little less several both""".split()
+    little less several both"""
 )
-PREPOSITIONS = frozenset(
+PREPOSITIONS = word_set(
     """about above across after against along among around as at before behind below between by
     despite down during for from in inside into like near of off on onto out over since through
-    throughout to toward towards under until up upon with within without""".split()
+    throughout to toward towards under until up upon with within without"""
 )
 SUBJECTS = frozenset(["i", "you", "he", "she", "it", "we", "they", "who", "which"])
 PRONOUNS = SUBJECTS | POSSESSIVES
-PRONOUNS |= frozenset(
+PRONOUNS |= word_set(
     """me him us them whom what mine yours hers ours theirs myself yourself himself herself itself
-    ourselves themselves""".split()
+    ourselves themselves"""
 )
-MODALS = frozenset(
+MODALS = word_set(
     """will would can could shall should may might must cannot can't won't wouldn't couldn't
-    shouldn't i'll we'll you'll""".split()
+    shouldn't i'll we'll you'll"""
 )
-BE = frozenset(
-    "be am is are was were been being isn't aren't wasn't weren't i'm it's we're you're".split()
-)
-HAVE = frozenset("have has had having haven't hasn't hadn't i've we've you've they've".split())
+BE = word_set("be am is are was were been being isn't aren't wasn't weren't i'm it's we're you're")
+HAVE = word_set("have has had having haven't hasn't hadn't i've we've you've they've")
 DO = frozenset(["do", "does", "did", "don't", "doesn't", "didn't"])
 AUXILIARIES = MODALS | BE | HAVE | DO
-CONJUNCTIONS = frozenset(
-    "and or but so because although though if when while where whether than nor".split()
+CONJUNCTIONS = word_set(
+    "and or but so because although though if when while where whether than nor"
 )
 FUNCTION_WORDS = DETERMINERS | PREPOSITIONS | PRONOUNS | AUXILIARIES | CONJUNCTIONS
 FUNCTION_WORDS |= {"not", "there", "how", "why", "very"}

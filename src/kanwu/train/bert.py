@@ -60,6 +60,12 @@ def read_bert(
     return tagger.eval(), list(tokens)
 
 
+def read_pieces(source: str) -> list[str]:
+    """The model's own vocabulary, in its order."""
+    known = _load(source, need_head=False)[1]
+    return sorted(known, key=known.__getitem__)
+
+
 def _load(source: str, need_head: bool) -> tuple[Any, dict[str, int]]:
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]

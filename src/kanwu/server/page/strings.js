@@ -5,13 +5,13 @@ import { stored } from "./dom.js";
 const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
 const STRINGS = {
-  tagline: ["离线中文校对", "An offline proofreader for Chinese"],
+  tagline: ["离线中英文校对", "An offline proofreader for Chinese and English"],
   otherLanguage: ["English", "中文"],
   text: ["待校对的文字", "Text to proofread"],
-  placeholder: ["在此输入或粘贴文字……", "Type or paste Chinese text here…"],
+  placeholder: ["在此输入或粘贴文字……", "Type or paste Chinese or English text here…"],
   welcome: [
     "停下笔，错别字、漏字、多字和标点问题就会标出来。也可以把 Word 或 Markdown 文件拖到页面上。文字不会被保存。",
-    "Pause, and wrong, missing or extra characters and punctuation are marked. You can also drop a Word or Markdown file on the page. Your text is not stored.",
+    "Pause, and errors of spelling, grammar and punctuation are marked. You can also drop a Word or Markdown file on the page. Your text is not stored.",
   ],
   example: ["看一个例子", "Try an example"],
   keys: ["F8 下一处 · Shift+F8 上一处 · Esc 返回", "F8 next · Shift+F8 previous · Esc back"],
@@ -85,7 +85,9 @@ export const EXAMPLE = `春天的读书会
 
 主持人先介绍了作者的生平,然后请每个人分享自己最喜欢的段落。有位老先生说，阅读不仅能增长知识，还能让人保持建康的心态。他的的发言赢得了一阵掌声。
 
-活动结束后，不少人迫不急待地询问下一次的时间。我们会认真听取大家的意见，再接再励，把读书会办得越来越好。`;
+活动结束后，不少人迫不急待地询问下一次的时间。我们会认真听取大家的意见，再接再励，把读书会办得越来越好。
+
+Our club meets once a month. Last week we recieved a letter from an author who live nearby. She has wrote more then ten books, and she would like to to join us.`;
 
 const chosen = stored("language");
 

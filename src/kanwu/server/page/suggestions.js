@@ -12,13 +12,15 @@ const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 const list = byId("list");
 const card = byId("card");
 
+const languageOf = (edit) => (/\p{Script=Han}/u.test(edit.message) ? "zh" : "en");
+
 export function drawList(draft) {
   const focused = list.contains(document.activeElement) && document.activeElement.value;
   const rows = draft.edits.slice(0, MOST_LISTED).map((edit, value) => {
     const row = element(
       "button",
       { value },
-      element("span", { className: "change", lang: "zh" }, ...change(draft.text, edit)),
+      element("span", { className: "change", lang: languageOf(edit) }, ...change(draft.text, edit)),
       element("span", { className: "kind" }, say(edit.kind)),
     );
     row.dataset.kind = edit.kind;
@@ -41,6 +43,7 @@ export function drawCard(draft, index) {
   byId("card-kind").textContent = say(edit.kind);
   byId("card-confidence").textContent = say("confidence", Math.floor(edit.confidence * 100));
   byId("card-change").replaceChildren(...change(draft.text, edit));
+  byId("card-reason").lang = byId("card-change").lang = languageOf(edit);
   byId("card-reason").textContent =
     edit.message + (edit.obstacle ? say("obstacle", edit.obstacle) : "");
   byId("allow").hidden = !edit.word;
@@ -63,8 +66,8 @@ export function scrollToCard(index) {
 
 /** The edit among the nearest whole words of its clause. */
 function change(text, { start, end, original, replacement }) {
-  const [before] = text.slice(Math.max(start - 3 * REACH, 0), start).match(/[\p{L}\p{N} ]*\p{P}*$/u);
-  const [after] = text.slice(end, end + 3 * REACH).match(/^[\p{L}\p{N} ]*/u);
+  const [before] = text.slice(Math.max(start - 6 * REACH, 0), start).match(/[\p{L}\p{N} ]*\p{P}*$/u);
+  const [after] = text.slice(end, end + 6 * REACH).match(/^[\p{L}\p{N} ]*/u);
   const first = segmenter.segment(before).containing(before.length - REACH);
   const last = segmenter.segment(after).containing(REACH - 1);
   return [
