@@ -88,6 +88,12 @@ def test_a_decoder_that_loops_gives_nothing():
     assert greedy(Decoder(source, lambda *_: np.eye(SIZE)[4]), source, FRAME) == []
 
 
+def test_an_end_token_in_the_text_does_not_end_the_output():
+    source = [1, END, 2, 3]
+    decoder = Decoder(source, lambda _, copy: np.eye(SIZE)[copy])
+    assert tokens(greedy(decoder, source, FRAME)[0]) == [*source, END]
+
+
 def test_a_decoder_cannot_stop_early():
     source = [1, 2, 3, 4]
     decoder = Decoder(source, lambda _, copy: 9 * np.eye(SIZE)[END] + 5 * np.eye(SIZE)[copy])

@@ -16,12 +16,16 @@ from kanwu.text.edit import Level, Writer
 _FULL_WIDTH = str.maketrans(",;:?!", "，；：？！")
 
 
-def _align(reading: str, corrected: str) -> list[Replacement]:
+def _characters(text: str) -> list[str]:
     """Subword tokenisers write spaces and narrow punctuation, which no reading has."""
-    return changes_between(reading, "".join(corrected.split()).translate(_FULL_WIDTH))
+    return list("".join(text.split()).translate(_FULL_WIDTH))
 
 
-CHINESE = Language(_align, list, 6, re.compile(f"[{HAN}，。、；：？！]*"))
+def _align(reading: str, corrected: str) -> list[Replacement]:
+    return changes_between(reading, "".join(_characters(corrected)))
+
+
+CHINESE = Language(_align, _characters, 6, re.compile(f"[{HAN}，。、；：？！]*"))
 
 
 class ChineseCorrector:

@@ -13,8 +13,8 @@ from kanwu.correctors.corrector import Change
 from kanwu.correctors.seq2seq.pieces import Codec, Pieces
 from kanwu.correctors.seq2seq.search import Output
 
-_FEW = 4
-"""An output that changes over half of the tokens, and more than these, is no correction."""
+_FEW = 5
+"""An output that changes over half of the units, and more than these, is no correction."""
 
 
 class Language(NamedTuple):
@@ -39,15 +39,18 @@ def safe_changes(
     text: str, pieces: Pieces, output: Output, codec: Codec, language: Language
 ) -> list[Change]:
     ids = [written.token for written in output[:-1]]
-    if not 0 < Levenshtein.distance(pieces.ids, ids) <= max(_FEW, len(pieces.ids) // 2):
+    if ids == pieces.ids:
         return []
     corrected = "".join(_parts(text, pieces, ids, codec))
+    old, new = language.units(text), language.units(corrected)
+    if Levenshtein.distance(old, new) > max(_FEW, len(old) // 2):
+        return []
     departures = list(_departures(pieces, output))
     unknown = [(pieces.edges[i], pieces.edges[i + 1]) for i in pieces.unknown]
     return [
-        Change(start, end, new, _confidence(start, end, departures))
-        for start, end, new in language.align(text, corrected)
-        if _is_modest(text, start, end, new, language)
+        Change(start, end, replacement, _confidence(start, end, departures))
+        for start, end, replacement in language.align(text, corrected)
+        if _is_modest(text, start, end, replacement, language)
         and not any(first < end and start < last for first, last in unknown)
     ]
 

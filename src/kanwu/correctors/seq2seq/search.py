@@ -53,7 +53,7 @@ def greedy(
             if token == frame.end and not _may_end(source, at):
                 token = copy
             output.append(Written(token, float(row[token]), at))
-            if token == frame.end:
+            if token == frame.end and _may_end(source, at):
                 return [tuple(output)]
             cursor = cursor.after(token)
             if token != copy:
