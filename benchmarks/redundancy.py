@@ -43,12 +43,12 @@ def main(clean: Path) -> None:
     words("词典")  # The model needs the dictionary anyway.
     start = process_time()
     wording = Wording(Settings())
-    wording.repairs(sentences[0][0], "balanced", lambda _: [])
+    wording.repairs(sentences[0][0], [], "balanced", lambda _: [], "meaning")
     print(f"start: {1e3 * (process_time() - start):.0f} ms")
     for level in ("balanced", "thorough"):
         start = process_time()
         changed = sum(
-            any(wording.repairs(part, level, lambda _: []).edits for part in parts)
+            any(wording.repairs(part, [], level, lambda _: [], "meaning").edits for part in parts)
             for parts in sentences
         )
         cost = 1e6 * (process_time() - start) / sum(map(len, lines))

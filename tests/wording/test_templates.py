@@ -8,17 +8,15 @@ from hypothesis import strategies as st
 
 from kanwu import Checker
 from kanwu.checker.config import read_config
-from kanwu.checker.sentence import Sentence
-from kanwu.checker.settings import make_settings
-from kanwu.checker.wording import Wording
 from kanwu.cli import run
+from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.manifest import EMBEDDED
+from kanwu.correctors.redundancy.choice import choose
 from kanwu.correctors.redundancy.patterns import Pattern
 from kanwu.correctors.redundancy.templates import load_templates, read_templates
 from kanwu.errors import KanwuError
 from kanwu.text.edit import apply_edits
 from kanwu.text.script import simplified_reading
-from kanwu.text.sentences import passages
 
 TEMPLATES = load_templates([])
 OWN = "yuji\tbalanced\tstyle\t{预计}…[有望]\t两个词都表示推测\t预计明年有望通车。\n"
@@ -36,12 +34,11 @@ def write(folder, text, encoding="utf-8"):
 
 def test_each_template_mends_its_own_example():
     def mends(template):
-        others = [each.rule for each in TEMPLATES if each is not template]
-        text = template.example
-        (passage,) = passages(text)
-        wording = Wording(make_settings(disable=others))
-        edits, _ = wording.repairs(Sentence(text, passage), template.level, lambda _: [])
-        return edits and not any(template.matches(simplified_reading(apply_edits(text, edits))))
+        template.pattern.validate()
+        reading = simplified_reading(template.example)
+        repairs = [choose(reading, template, match) for match in template.matches(reading)]
+        changes = [Change(*span, "", 1) for span in next(filter(None, repairs), [])]
+        return changes and not any(template.matches(apply_changes(reading, changes)))
 
     assert [each.id for each in TEMPLATES if not mends(each)] == []
 
@@ -199,6 +196,7 @@ def test_a_wrong_template_names_its_line(tmp_path, old, new, cause):
 def test_any_pattern_is_refused_or_deletes_only_inside_its_match(text):
     try:
         pattern = Pattern("[大]" + text, {})
+        pattern.validate()
     except KanwuError:
         return
     for runs, repairs in pattern.matches("大约0左右，大大约左"):

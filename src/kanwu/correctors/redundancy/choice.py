@@ -43,7 +43,9 @@ def _gain(reading: str, repair: list[Span]) -> float:
 
 
 def _fluency(text: str) -> float:
-    return float(log_probabilities(embedded_ngrams().counts(_NO_CONTEXT + text))[len(_NO_CONTEXT) :].sum())
+    return float(
+        log_probabilities(embedded_ngrams().counts(_NO_CONTEXT + text))[len(_NO_CONTEXT) :].sum()
+    )
 
 
 @cache

@@ -34,6 +34,7 @@ _SLOT = re.compile(
 )
 _WORD = re.compile(f"[{HAN}，、%“”《》/~～—－-]*")
 """None of these characters means anything in a regular expression."""
+_BARE_LIST = re.compile(f"[{HAN}|]*")
 _CLOSERS = {"[": "]", "{": "}"}
 _TYPED = str.maketrans("（）【】［］｛｝｜！＃,", "()[][]{}|!#，")
 _WORDED = ("(", "[", "{")
@@ -55,21 +56,31 @@ class Match(NamedTuple):
 
 
 class Pattern:
+    """It is parsed when first used, since a level needs only some of the templates."""
+
     def __init__(self, text: str, classes: Classes) -> None:
         self.text = text
-        self.slots = [_slot(each, classes) for each in _SLOT.finditer(normalised(text))]
+        self._classes = classes
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        return [_slot(each, self._classes) for each in _SLOT.finditer(normalised(self.text))]
+
+    @cached_property
+    def required(self) -> list[tuple[str, ...]]:
+        """Lists of words. A match has a word of each."""
+        return [slot.words for slot in self.slots if slot.role in _WORDED and all(slot.words)]
+
+    def validate(self) -> None:
         roles = [slot.role for slot in self.slots]
-        required = [slot.words for slot in self.slots if slot.role in _WORDED and all(slot.words)]
         if not any(slot.role == "[" and all(slot.words) for slot in self.slots):
             raise KanwuError("the pattern needs a part to delete, in square brackets")
-        optional = sum(role in _WORDED for role in roles) - len(required)
+        optional = sum(role in _WORDED for role in roles) - len(self.required)
         if roles.count("…") > _MOST_GAPS or optional > _MOST_OPTIONAL or len(roles) > _MOST_SLOTS:
             raise KanwuError(
                 f"a pattern has at most {_MOST_SLOTS} parts, of which {_MOST_GAPS} may be gaps"
                 f" and {_MOST_OPTIONAL} optional"
             )
-        self.required = required
-        """Lists of words. A match has a word of each."""
 
     def matches(self, reading: str) -> Iterator[Match]:
         """The shortest match from each place, whatever its word boundaries."""
@@ -94,6 +105,8 @@ def normalised(text: str) -> str:
 
 def word_list(text: str, classes: Classes) -> tuple[str, ...]:
     """The words of `甲|乙|@name`."""
+    if _BARE_LIST.fullmatch(text):
+        return tuple(text.split("|"))
     words: list[str] = []
     for word in map(str.strip, text.split("|")):
         if word in classes:

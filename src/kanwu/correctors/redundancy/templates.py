@@ -91,7 +91,7 @@ def _read(path: Path, known: Classes, *, own: bool) -> tuple[list[Template], Cla
         if not cells[0] or cells[0][0] == "#" or cells[0].lower() == FIELDS[0]:
             continue
         try:
-            if defined := _CLASS.fullmatch(normalised(cells[0])):
+            if cells[0][0] == "@" and (defined := _CLASS.fullmatch(normalised(cells[0]))):
                 classes[defined[1]] = word_list(defined[2], classes)
                 continue
             template = _template(cells if len(cells) > 1 else line.split(), classes, own)
@@ -120,4 +120,6 @@ def _template(cells: list[str], classes: Classes, own: bool) -> Template:
         raise KanwuError(f"an id has only letters, digits, dots and hyphens, unlike {name!r}")
     name = name.removeprefix(PREFIX)
     parsed = Pattern(pattern, classes)
+    if own:
+        parsed.validate()
     return Template(name, level.lower(), fault.lower(), parsed, reason, example, own)
