@@ -21,6 +21,7 @@ from torch.optim import Optimizer
 from torch.utils.data import DataLoader, Dataset
 
 from kanwu.errors import KanwuError
+from kanwu.train.muon import Muon
 from kanwu.train.progress import progress_bar, say
 from kanwu.train.scores import Score, describe
 from kanwu.train.settings import Training
@@ -144,7 +145,8 @@ def train(
                     _backward(model, batch, progress, stage)
             if not nn.utils.clip_grad_norm_(objective.parameters(), 1.0).isfinite():
                 raise KanwuError(f"stage {stage.name} diverged: lower its learning_rate")
-            _update(optimisers, learning_rate(stage, progress))
+            with autocast(stage.precision):
+                _update(optimisers, learning_rate(stage, progress))
             losses.append(loss)
             done += 1
             average.update(done)
@@ -196,9 +198,7 @@ def _optimisers(objective: Objective, stage: Training) -> list[Optimizer]:
         torch.optim.AdamW(plain, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     ]
     if matrices := [weight for weight in trained if weight in hidden]:
-        optimisers.append(
-            torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw")
-        )
+        optimisers.append(Muon(matrices))
     return optimisers
 
 
