@@ -41,8 +41,34 @@ def word(paragraphs):
     return output.getvalue()
 
 
-def lines(write):
-    return lambda paragraphs: "".join(map(write, paragraphs)).encode()
+def lines(write, head=""):
+    return lambda paragraphs: (head + "".join(map(write, paragraphs))).encode()
+
+
+def cues(pattern, head=""):
+    """A minute apart, so that each is read by itself."""
+    return lambda paragraphs: lines(
+        lambda cue: pattern.format(n=cue[0], t=f"{cue[0] // 60:02}:{cue[0] % 60:02}", text=cue[1]),
+        head,
+    )(enumerate(paragraphs, 1))
+
+
+def pdf(paragraphs):
+    """One long page, in a font that every reader has."""
+    shown = "".join(f"<{text.encode('utf-16-be').hex()}>'" for text in paragraphs)
+    stream = f"BT/F 1 Tf 2 TL 9 {2 * len(paragraphs) + 9} Td{shown}ET"
+    font = (
+        "/Subtype/Type0/BaseFont/STSong-Light/Encoding/UniGB-UTF16-H/DescendantFonts[<<"
+        "/Subtype/CIDFontType0/BaseFont/STSong-Light/CIDSystemInfo<</Ordering(GB1)>>>>]"
+    )
+    return (
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
+        "2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj\n"
+        f"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 2000 {2 * len(paragraphs) + 20}]"
+        f"/Contents 4 0 R/Resources<</Font<</F<</Type/Font{font}>>>>>>>>endobj\n"
+        f"4 0 obj<</Length {len(stream)}>>stream\n{stream}\nendstream endobj\n"
+        "trailer<</Root 1 0 R>>"
+    ).encode()
 
 
 WRITERS = {
@@ -50,14 +76,20 @@ WRITERS = {
     "markdown": lines(lambda text: "".join(f"[{run}](a)" for run in runs(text)) + "\n\n"),
     "html": lines(lambda text: "<p>" + "".join(f"<b>{run}</b>" for run in runs(text))),
     "jsonl": lines(lambda text: json.dumps({"text": text}) + "\n"),
+    "csv": lines(lambda text: '1,"{}"\n'.format(text.replace('"', '""')), "id,text\n"),
+    "tsv": lines(lambda text: '1\t"{}"\n'.format(text.replace('"', '""')), "id\ttext\n"),
+    "srt": cues("{n}\n{t}:00,000 --> {t}:05,000\n{text}\n\n"),
+    "vtt": cues("{t}:00.000 --> {t}:05.000\n{text}\n\n", "WEBVTT\n\n"),
+    "ass": cues("Dialogue: 0,{t}:00.00,{t}:05.00,,,0,0,0,,{text}\n", "[Events]\n"),
     "docx": word,
 }
+"""Each gives the same prose. A PDF does not, since its paragraphs are only lines."""
 
 
 def paragraphs_of(path):
     """Four sentences each, of those that no format would read as markup."""
     plain = (
-        line for line in path.read_text("utf-8").split() if not set(line) & set("<>&[]*_$`~\\")
+        line for line in path.read_text("utf-8").split() if not set(line) & set("<>&[]{}*_$`~\\")
     )
     sentences, size = cycle(plain), 0
     while size < CHARACTERS:

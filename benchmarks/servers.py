@@ -12,9 +12,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import fields
 from functools import partial
 from http.client import HTTPConnection
@@ -163,16 +163,32 @@ def memory(server: Server, sentences: list[str], requests: int) -> str:
     return f"{', '.join(sizes)} MB after each fifth of {sent:,} requests"
 
 
-async def in_an_editor(folder: str, text: str) -> tuple[str, str]:
-    """The time from a change to its diagnostics, and `text` after the action that fixes all."""
+@asynccontextmanager
+async def editing(folder: str, text: str) -> AsyncIterator[tuple[LanguageClient, asyncio.Queue]]:
+    """A client that has the first diagnostics of `text`, and the queue of later ones."""
     client, published = LanguageClient("benchmark", "1"), asyncio.Queue()
     client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda p: published.put_nowait(p))
     await client.start_io(*KANWU, "lsp")
     await client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
-    uri, lines = Path(folder, "document.md").as_uri(), Lines(text, "utf-16")
-    item = types.TextDocumentItem(uri, "markdown", 0, text)
+    item = types.TextDocumentItem(Path(folder, "document.md").as_uri(), "markdown", 0, text)
     client.text_document_did_open(types.DidOpenTextDocumentParams(item))
     await published.get()
+    yield client, published
+    await client.shutdown_async(None)
+    client.exit(None)
+    await client.stop()
+
+
+async def in_an_editor(folder: str, text: str) -> tuple[str, str]:
+    """The time from a change to its diagnostics, and `text` after the action that fixes all."""
+    async with editing(folder, text) as (client, published):
+        return await change_and_fix(client, published, folder, text)
+
+
+async def change_and_fix(
+    client: LanguageClient, published: asyncio.Queue, folder: str, text: str
+) -> tuple[str, str]:
+    uri, lines = Path(folder, "document.md").as_uri(), Lines(text, "utf-16")
     times = []
     for version, (at, _) in enumerate(changes(text), 1):
         change = types.TextDocumentContentChangePartial(*lines.ranges([(at, at + 1)]), "地")
@@ -194,9 +210,6 @@ async def in_an_editor(folder: str, text: str) -> tuple[str, str]:
     for edit in reversed(fix_all.edit.changes[uri]):
         start, end = lines.offset(edit.range.start), lines.offset(edit.range.end)
         text = text[:start] + edit.new_text + text[end:]
-    await client.shutdown_async(None)
-    client.exit(None)
-    await client.stop()
     return summary(times), text
 
 
