@@ -92,7 +92,7 @@ def test_compression_follows_each_name(corpus, put, suffix, codec):
     ("content", "cause"),
     [
         ('{"body": "a"}\n', "has no text; its keys are body"),
-        ('[\n  {\n    "text": "a"\n  }\n]', "is not one whole JSON value"),
+        ('[\n  {\n    "text": "a"\n  }\n]', "is not a whole JSON value"),
         ('[{"text": "a"}]', "one object a line"),
     ],
 )

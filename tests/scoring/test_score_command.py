@@ -89,6 +89,24 @@ def test_runs_kanwu_where_there_is_no_output(score):
     assert result["signature"].endswith("system:kanwu|level:cautious|writer:native|only:spelling")
 
 
+def test_a_chinese_document_has_one_annotator(score, tmp_path):
+    rows = [("他很高心。", "他很高兴。", "他很开心。"), ("我很高心。", "我很高兴。", "我很开心。")]
+    dev = "".join(json.dumps({"source": s, "targets": t, "doc": 1}) + "\n" for s, *t in rows)
+    files = {"dev": dev, "out": "他很高兴。\n我很开心。"}
+    assert counts(score(files)["edits"]) == (2, 0, 0)
+    assert counts(score(files, "--unit=document", "--by-type")["types"]["S"]) == (1, 1, 1)
+    whole = {"dev": dev, "whole": "他很高兴。我很开心。"}
+    result = score(whole, "--unit=document", "--interval", f"--against={tmp_path / 'out'}")
+    assert result["interval"] == {"f0.5": 50, "low": 50, "high": 50}
+    assert result["gain"] == {"f0.5": 0, "low": 0, "high": 0}
+
+
+def test_m2_is_written_as_it_is_read(tmp_path, capsys):
+    (tmp_path / "dev.m2").write_text(M2, "utf-8")
+    assert run(["score", str(tmp_path / "dev.m2"), "--export=references"]) == 0
+    assert capsys.readouterr().out == M2.replace("T0-A0 他 已 经 来 了\n", "") + "\n"
+
+
 def test_the_table(tmp_path, capsys):
     (tmp_path / "dev").write_text(TABS, "utf-8")
     assert run(["score", str(tmp_path / "dev"), str(tmp_path / "dev")]) == 0
@@ -104,6 +122,9 @@ def test_the_table(tmp_path, capsys):
         ({"dev": '{"source": "甲"}', "out": "甲"}, [], "dev:1: expected one JSON object"),
         ({"dev": "只有原句\n", "out": "甲"}, [], "dev:1: expected a sentence, a tab"),
         ({"dev": TABS, "out": "\n".join(map(",".join, PAIRS))}, [], "part its columns with tabs"),
+        ({"dev": TABS, "out": TABS}, ["--unit=document"], "which document"),
+        ({"dev": TABS, "out": TABS}, ["--metric=maxmatch"], "for English"),
+        ({"dev.m2": "S 走\nA 0 5|||R||||||R|||-|||0", "out": "走"}, [], "dev.m2:2: the edit lies"),
         ({"dev": "", "out": ""}, [], "holds no sentences"),
         ({"dev": "甲\t甲乙", "out": "甲"}, ["--spelling"], "no sentence is left"),
         ({"dev": TABS, "out": TABS}, ["--level=cautious"], "--level"),

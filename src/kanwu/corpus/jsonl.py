@@ -11,6 +11,7 @@ from kanwu.corpus.table import Columns, Row, Texts, select
 from kanwu.errors import KanwuError
 
 _SAMPLE = 1000
+_RULE = "JSON Lines has one object a line"
 # Python refuses very long integers, and no number's value is needed.
 _DECODER = json.JSONDecoder(parse_int=float)
 
@@ -43,11 +44,11 @@ class JsonLines(TextTable):
             # Files that were joined end to end have byte order marks inside.
             record = _DECODER.decode(line.text.removeprefix("\ufeff"))
         except json.JSONDecodeError as error:
-            raise KanwuError(f"is not one whole JSON value: {error.msg}") from error
+            raise KanwuError(f"is not a whole JSON value ({error.msg}); {_RULE}") from error
         except RecursionError as error:
             raise KanwuError("is nested too deeply") from error
         if not isinstance(record, dict):
-            raise KanwuError("is not a JSON object; JSON Lines has one object a line")
+            raise KanwuError(f"is not a JSON object; {_RULE}")
         self.columns.require_new(record.__contains__)
         return [select(record, field) for field in self.columns.fields]
 

@@ -30,6 +30,8 @@ def read_m2(path: Path) -> list[Block]:
         elif blocks and (match := _EDIT.fullmatch(line)):
             start, end, type, text, annotator = match.groups()
             mark = Mark(int(start), int(end), "" if text == _NOTHING else text, type)
+            if max(mark.start, mark.end) > len(blocks[-1].tokens) + 1:
+                raise KanwuError(f"{path}:{number}: the edit lies outside its sentence")
             blocks[-1].edits.setdefault(annotator, []).append(mark)
         elif line and not _TARGET.match(line):
             raise KanwuError(f"{path}:{number}: expected an S, T or A line of the M2 format")
