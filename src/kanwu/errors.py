@@ -17,4 +17,5 @@ def require_extra(extra: str, purpose: str, modules: Iterable[str]) -> None:
 
 
 def require_train_extra(purpose: str) -> None:
-    require_extra("train", purpose, ("accelerate", "lightgbm", "onnx", "torch", "transformers"))
+    modules = "accelerate", "lemminflect", "lightgbm", "onnx", "symspellpy", "torch", "transformers"
+    require_extra("train", purpose, modules)

@@ -54,7 +54,8 @@ def test_a_killed_actor_and_a_lost_node_change_nothing(job):
 
 
 def test_a_private_cluster(job):
-    assert "Traceback" not in job(["-m", "kanwu", "corpus"], ["--ray", "local", "--device", "cpu"]).stderr
+    done = job(["-m", "kanwu", "corpus"], ["--ray", "local", "--device", "cpu"])
+    assert "Traceback" not in done.stderr
 
 
 def test_a_wrong_address_is_refused_at_once(corpus, put):

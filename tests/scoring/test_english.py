@@ -41,7 +41,8 @@ def sgml(*mistakes):
         for start, end, text in mistakes
     )
     return (
-        '<DOC nid="1">\n<TEXT>\n<TITLE>\nMy day\n</TITLE>\n<P>\nShe walk home. She eat rice.\n</P>\n'
+        '<DOC nid="1">\n<TEXT>\n<TITLE>\nMy day\n</TITLE>\n'
+        "<P>\nShe walk home. She eat rice.\n</P>\n"
         f'</TEXT>\n<ANNOTATION teacher_id="8">\n{marks}</ANNOTATION>\n</DOC>\n'
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from kanwu.correctors.search import Search
 from kanwu.text.chars import HAN_CHAR
 from kanwu.text.english_spacing import Flowed
-from kanwu.text.sentences import Span
+from kanwu.text.spans import Span
 
 _FOLDED = str.maketrans(string.ascii_uppercase + "’", string.ascii_lowercase + "'")
 _LETTERS = re.compile("[A-Za-z]{2}")

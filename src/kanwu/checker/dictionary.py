@@ -15,8 +15,7 @@ from kanwu.correctors.english import rules as english
 from kanwu.correctors.redundancy import templates
 from kanwu.errors import KanwuError
 from kanwu.text.edit import Edit, merge_edits
-from kanwu.text.sentences import Span
-from kanwu.text.spans import untouchable
+from kanwu.text.spans import Span, untouchable
 
 RULES = (
     *messages.RULES,

@@ -12,8 +12,9 @@ from kanwu.correctors.english import rules
 from kanwu.correctors.english.loading import EnglishModel, english_folder, load_english
 from kanwu.correctors.sessions import current_device
 from kanwu.text.edit import OPAQUE, Edit, Kind, Level
-from kanwu.text.english_sentences import Span, english_sentences
+from kanwu.text.english_sentences import english_sentences
 from kanwu.text.english_spacing import SPACE, Flowed
+from kanwu.text.spans import Span
 
 _NEIGHBOUR = 2000
 """So many characters of a neighbouring sentence are more than any model reads."""

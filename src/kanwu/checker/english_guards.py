@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
+from kanwu.checker.guards import weighed
 from kanwu.correctors.english.rules import MISSPELT
 from kanwu.text.edit import Edit, Writer
 
@@ -26,8 +26,7 @@ def guarded(text: str, edits: Sequence[Edit], writer: Writer) -> Iterator[Edit]:
         odds = _density(starts, edit.start, len(text))
         if edit.rule == MISSPELT:
             odds *= _REPEATED[writer] ** max(len(contexts.get(edit.original.lower(), ())) - 1, 0)
-        right = edit.confidence * odds
-        yield replace(edit, confidence=round(right / (right + 1 - edit.confidence), 3))
+        yield weighed(edit, odds)
 
 
 def _contexts(text: str, terms: set[str]) -> dict[str, set[tuple[str, str]]]:

@@ -31,7 +31,7 @@ _NEAR = 8
 
 def guarded(text: str, edits: list[Edit]) -> list[Edit]:
     """`edits` with their confidence lowered where the document speaks against them."""
-    edits = [_weighed(edit, _wording_odds(text, edit)) for edit in edits]
+    edits = [weighed(edit, _wording_odds(text, edit)) for edit in edits]
     starts = [edit.start for edit in edits]
     totals = [0.0, *accumulate(edit.confidence for edit in edits)]
     result = []
@@ -41,11 +41,11 @@ def guarded(text: str, edits: list[Edit]) -> list[Edit]:
         usual = sum(map(len, HAN_RUN.findall(text, left, right))) / _USUAL_GAP
         # Where the text round about is clean, a doubtful edit is more likely a false alarm.
         rate = (found + _CARE_PRIOR) / (usual + _CARE_PRIOR)
-        result.append(_weighed(edit, min(max(rate, _LEAST_CARE_ODDS), 1)))
+        result.append(weighed(edit, min(max(rate, _LEAST_CARE_ODDS), 1)))
     return result
 
 
-def _weighed(edit: Edit, odds: float) -> Edit:
+def weighed(edit: Edit, odds: float) -> Edit:
     return edit if odds == 1 else replace(edit, confidence=round(weigh(edit.confidence, odds), 3))
 
 

@@ -77,7 +77,8 @@ class SharedCorrector(Generic[Input]):
         ]
         with self._lock:
             known = {key: self._cache[key] for key in keys if key in self._cache}
-        unread = {key: each for key, each in zip(keys, readings, strict=True) if key not in known}
+        pairs = zip(keys, readings, strict=True)
+        unread: dict[bytes, Input] = {key: each for key, each in pairs if key not in known}
         if unread:
             lane = self._short if _size(unread.values()) <= _SHORT_CALL else self._long
             proposed = lane.propose([*unread.values()], level, writer)

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count, pairwise
-from os.path import commonprefix
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from kanwu.correctors.ranking.estimate import Patch, Version
 from kanwu.scoring.merge import extract_changes
@@ -76,7 +75,7 @@ def spliced(
 
 
 def _shared_space(old: str, new: str) -> int:
-    shared = commonprefix([old, new])
+    shared = old[: Prefix.similarity(old, new)]
     return len(shared) - len(shared.lstrip())
 
 

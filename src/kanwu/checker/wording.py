@@ -13,7 +13,7 @@ from kanwu.correctors.redundancy.choice import choose
 from kanwu.correctors.redundancy.finder import Finder
 from kanwu.correctors.redundancy.templates import ALL, Template, load_templates
 from kanwu.text.edit import Edit, Level
-from kanwu.text.sentences import Span
+from kanwu.text.spans import Span
 
 _CONFIDENCE = {"balanced": 0.9, "thorough": 0.7}
 _MESSAGES = {

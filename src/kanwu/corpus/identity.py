@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from kanwu.checker.settings import Settings
-from kanwu.correctors.loading import model_folder
+from kanwu.correctors.loading import member_folder, model_folder
 from kanwu.correctors.manifest import EMBEDDED, read_manifest
 from kanwu.correctors.spec import Member
 
@@ -37,8 +37,7 @@ def _add_model(folder: Path, folders: list[Path]) -> None:
     if folder not in folders:
         folders.append(folder)
         for name in _members(read_manifest(folder)):
-            beside = folder / Path(name).expanduser()
-            _add_model(model_folder(str(beside) if beside.exists() else name), folders)
+            _add_model(member_folder(folder, name), folders)
 
 
 def _members(part: object) -> Iterator[str]:

@@ -20,10 +20,13 @@ _QUOTED = re.compile(r'[“《‘"][^“《‘"”》’]{1,18}[”》’"]')
 _NOT_QUOTED = 20
 
 
+def as_columns(rows: Sequence[dict[str, float]]) -> Columns:
+    return dict(zip(rows[0], np.array([[*row.values()] for row in rows], float).T, strict=True))
+
+
 def evidence(candidates: Sequence[Candidate], ngrams: Ngrams) -> Columns:
     """The columns for candidates that are all at the same step of being judged."""
-    rows = [_facts(candidate) for candidate in candidates]
-    columns = dict(zip(rows[0], np.array([[*row.values()] for row in rows], float).T, strict=True))
+    columns = as_columns([_facts(candidate) for candidate in candidates])
     old = _fluency([(c.reading, c.start, c.end) for c in candidates], ngrams)
     new = _fluency([(c.fixed, c.start, c.start + len(c.replacement)) for c in candidates], ngrams)
     columns["familiarity"] = _familiarity([c.reading for c in candidates], ngrams)

@@ -80,6 +80,12 @@ def model_folder(name: str | None) -> Path:
     )
 
 
+def member_folder(owner: Path, name: str | None) -> Path:
+    """The model that the manifest in `owner` names."""
+    beside = owner / Path(name or "").expanduser()
+    return model_folder(str(beside) if name and (beside.exists() or name[0] == ".") else name)
+
+
 def stamp_of(folder: Path) -> str:
     """Changes when a file in `folder` does."""
     stats = ((file.name, file.stat()) for file in sorted(folder.iterdir()))
@@ -97,8 +103,7 @@ def _open(folder: Path, stamp: str, within: tuple[Path, ...] = ()) -> Model:
 
     @cache
     def member(name: str | None) -> Model:
-        beside = folder / Path(name or "").expanduser()
-        own = model_folder(str(beside) if name and (beside.exists() or name[0] == ".") else name)
+        own = member_folder(folder, name)
         return _open(own, stamp_of(own) + current_device(), (*within, folder))
 
     stages, meaning = [], None

@@ -65,7 +65,7 @@ class Network:
 
     def encode(self, rows: Sequence[Sequence[int]], writer: Writer) -> list[Encoded]:
         encoded: dict[int, Encoded] = {}
-        for batch, width in _batches([len(row) for row in rows]):
+        for batch, width in batches_of([len(row) for row in rows]):
             chosen = [rows[i] for i in batch]
             ids = np.full((len(batch), width), PAD, np.int64)
             for slot, row in zip(ids, chosen, strict=True):
@@ -99,7 +99,7 @@ def _spans(lengths: Iterable[int]) -> Iterator[tuple[int, int]]:
     return pairwise(accumulate(lengths, initial=0))
 
 
-def _batches(lengths: Sequence[int]) -> Iterator[tuple[list[int], int]]:
+def batches_of(lengths: Sequence[int]) -> Iterator[tuple[list[int], int]]:
     """Row numbers and their padded width.
 
     The width follows from a row's own length, so its arithmetic is the same in any batch.

@@ -4,10 +4,13 @@ A bucket is eight 16-bit slots, each a fingerprint and a count on a logarithmic 
 """
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from kanwu.correctors.manifest import EMBEDDED
 
 ORDER = 4
 SLOTS = 8
@@ -77,3 +80,9 @@ class Ngrams:
             by_order[n] = np.minimum(by_order[n], by_order[n - 1])
             by_order[n] = np.minimum(by_order[n], np.roll(by_order[n - 1], 1))
         return by_order
+
+
+@cache
+def embedded_ngrams() -> Ngrams:
+    """The embedded table, so that rules act alike with every model."""
+    return Ngrams([EMBEDDED / "ngrams.npy"])

@@ -1,10 +1,13 @@
 """The tables that every kind of corrector has in a manifest."""
 
+import math
 from typing import Annotated, get_args
 
 import msgspec
 
 from kanwu.text.edit import Level, Writer
+
+_TINY = 1e-6
 
 
 class Part(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -15,6 +18,20 @@ class ByLevel(Part, frozen=True):
     cautious: float
     balanced: float
     thorough: float
+
+
+class Calibration(Part, frozen=True):
+    """From a network's log-odds of an edit to the log-odds that the edit is right."""
+
+    slope: float = 1.0
+    shift: float = 0.0
+    rules: dict[str, float] = msgspec.field(default_factory=dict)
+    """A further shift for some rules."""
+
+    def confidence(self, chance: float, rule: str) -> float:
+        chance = min(max(chance, _TINY), 1 - _TINY)
+        odds = self.slope * math.log(chance / (1 - chance)) + self.shift + self.rules.get(rule, 0)
+        return (1 + math.tanh(odds / 2)) / 2
 
 
 class CorrectorSpec(Part, frozen=True, kw_only=True):

@@ -9,8 +9,9 @@ from typing import Annotated, NamedTuple
 import msgspec
 
 from kanwu.errors import KanwuError
+from kanwu.scoring.comparison import compare
 from kanwu.scoring.counts import Counts
-from kanwu.scoring.edits import Annotations, annotate, compare, require_alignable
+from kanwu.scoring.edits import Annotations, annotate, require_alignable
 from kanwu.scoring.json_lines import json_rows
 from kanwu.text.files import read_lines
 
@@ -112,7 +113,7 @@ def measures(outcomes: Sequence[Outcome]) -> dict[str, float]:
     P, R and F0.5 are of all the picks' edits together, and need references. Pearson is over all
     hypotheses. Without references, picking a source that is not listed adds 0 to the mean.
     """
-    found = {}
+    found: dict[str, float] = {}
     if judged := [(listing, pick) for listing, pick, _ in outcomes if listing.targets]:
         counts = compare(
             (_annotated(each.source, [pick]), _annotated(each.source, each.targets))

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain
 
 from kanwu.text.chars import HAN, HAN_CHAR
 from kanwu.text.english_words import FUNCTION_WORDS, word_set
-from kanwu.text.spans import UNTOUCHABLE
+from kanwu.text.paragraphs import paragraphs
+from kanwu.text.spans import UNTOUCHABLE, Span
 
-Span = tuple[int, int]
-
-_LINE = re.compile(r"\S[^\n\r\v\f\x85\u2028\u2029]*")
-_ONE_BREAK = re.compile(r"(?:\r\n|\r|\n)[ \t\u00a0]*")
 _MARKER = re.compile(r"(?:(?:[-*+•·●○■□◆>|–—]|#{1,6}|\(?(?:\d{1,3}|[a-z])[.)])[ \t]+){1,4}")
 _RULE = re.compile(r"[-=~^*_]{3}")
 _FULL_LINE = 30
@@ -55,9 +52,11 @@ def split_sentences(text: str) -> Iterator[Span]:
     A blank line always ends one. A single line break does too, unless it is a hard wrap. What
     stands inside a Chinese sentence is left out.
     """
-    for start, end in _paragraphs(text):
+    for start, end in paragraphs(text, _wraps):
         if not _LATIN.search(text, start, end):
             continue
+        if marker := _MARKER.match(text, start, end):
+            start = marker.end()
         in_chinese = False
         for stop, chinese_stop in chain(_stops(text, start, end), [(end, False)]):
             sentence = text[start:stop]
@@ -117,21 +116,6 @@ def _stops(text: str, start: int, end: int) -> Iterator[tuple[int, bool]]:
                 continue
         if match.lastgroup:
             yield match.end(), match.lastgroup == "chinese"
-
-
-def _paragraphs(text: str) -> Iterator[Span]:
-    lines = (match.span() for match in _LINE.finditer(text))
-    start = None
-    for line, following in pairwise(chain(lines, [(len(text), len(text))])):
-        if start is None:
-            marker = _MARKER.match(text, *line)
-            start = marker.end() if marker else line[0]
-        if not (
-            _ONE_BREAK.fullmatch(text, line[1], following[0])
-            and _wraps(text[slice(*line)].rstrip(), text[slice(*following)].rstrip())
-        ):
-            yield start, line[1]
-            start = None
 
 
 def _wraps(line: str, following: str) -> bool:

@@ -6,15 +6,12 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from kanwu.text.chars import HAN, HAN_CHAR
-from kanwu.text.spans import UNTOUCHABLE
+from kanwu.text.paragraphs import paragraphs
+from kanwu.text.spans import UNTOUCHABLE, Span
 from kanwu.text.tokens import LONGEST
 from kanwu.text.words import covering, words
 
-Span = tuple[int, int]
-
 _CLOSERS = "”’」』）)》】"
-_LINE = re.compile(r"\S[^\n\r\v\f\x85\u2028\u2029]*")
-_ONE_BREAK = re.compile(r"(?:\r\n|\r|\n)[ \t]*")
 _HEADING = re.compile("#+ ")
 _ITEM = re.compile(
     r"[-*+•·●○■□◆◇★☆※#>|①-⒛]"
@@ -60,24 +57,11 @@ def sentences(text: str) -> Iterator[Span]:
 
     A blank line always ends a sentence. A single line break does too, unless it is a hard wrap.
     """
-    for start, end in _paragraphs(text):
+    for start, end in paragraphs(text, _wraps):
         stops = (match.end() for match in _END.finditer(text, start, end) if match.lastgroup)
         for span in pairwise(chain([start], stops, [end])):
             if HAN_CHAR.search(text, *span):
                 yield span
-
-
-def _paragraphs(text: str) -> Iterator[Span]:
-    lines = (match.span() for match in _LINE.finditer(text))
-    start = None
-    for line, following in pairwise(chain(lines, [(len(text), len(text))])):
-        start = line[0] if start is None else start
-        if not (
-            _ONE_BREAK.fullmatch(text, line[1], following[0])
-            and _wraps(text[slice(*line)].rstrip(), text[slice(*following)].rstrip())
-        ):
-            yield start, line[1]
-            start = None
 
 
 def _wraps(line: str, following: str) -> bool:

@@ -4,6 +4,8 @@ import re
 
 from kanwu.text.chars import HAN
 
+Span = tuple[int, int]
+
 _URL_CHAR = r"[!#-&*+\-./0-9:=?@A-Z_a-z~]"
 # Chinese belongs to a URL where it follows a delimiter (/帮助, ?q=中文), not a letter (.com了解).
 _URL = (
@@ -21,6 +23,6 @@ _CODE = r"`[^`\r\n]{1,200}`"
 UNTOUCHABLE = re.compile(f"(?:(?<![A-Za-z0-9])(?:{_URL}|{_EMAIL}|{_PATH})|{_CODE})")
 
 
-def untouchable(text: str) -> list[tuple[int, int]]:
+def untouchable(text: str) -> list[Span]:
     """The sorted spans of `text` that no model or rule may edit."""
     return [match.span() for match in UNTOUCHABLE.finditer(text)]

@@ -1,6 +1,6 @@
 """Reads a BERT-type model (BERT, MacBERT, RoBERTa-wwm, StructBERT, PERT) as a tagger."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
@@ -10,6 +10,8 @@ from torch import Tensor
 from kanwu.errors import KanwuError
 from kanwu.text.tokens import MAX_TOKENS, SPECIALS, tokenise
 from kanwu.train.tagger import Tagger
+
+State = dict[str, Tensor]
 
 _STAND_INS = {
     "[LATIN]": "web",
@@ -41,10 +43,8 @@ def read_bert(
     characters. With `need_head`, a model without a masked-language-model head is an error.
     """
     bert, known = _load(source, need_head)
-    if tokens is None:
-        own = (token for token in known if len(token) == 1 and tokenise(token).reading == token)
-        tokens = list(dict.fromkeys([*SPECIALS, *sorted(own, key=known.__getitem__), *_STAND_INS]))
-    rows = [known.get(t, known.get(_STAND_INS.get(t, t), known["[UNK]"])) for t in tokens]
+    tokens = own_tokens(known) if tokens is None else tokens
+    rows = token_rows(known, tokens)
     config = bert.config
     tagger = Tagger(
         len(tokens),
@@ -53,11 +53,23 @@ def read_bert(
         config.num_attention_heads,
         config.intermediate_size,
     )
-    state = tagger.state_dict() | _renamed(bert.state_dict(), config.num_hidden_layers, rows)
+    state = tagger.state_dict() | _head_state(bert.cls.predictions.state_dict(), rows)
+    state |= encoder_state(bert.bert.state_dict(), config.num_hidden_layers, rows)
     # The gate starts by keeping nearly everything, as it will end.
     state["gate.2.bias"] = torch.tensor([4.0, 0, 0, 4, 0])
     tagger.load_state_dict(state)
     return tagger.eval(), list(tokens)
+
+
+def own_tokens(known: Mapping[str, int]) -> list[str]:
+    """The single characters of a model's vocabulary, and those that a tagger needs."""
+    own = (token for token in known if len(token) == 1 and tokenise(token).reading == token)
+    return list(dict.fromkeys([*SPECIALS, *sorted(own, key=known.__getitem__), *_STAND_INS]))
+
+
+def token_rows(known: Mapping[str, int], tokens: Sequence[str]) -> list[int]:
+    """The row of the model's token table that each token starts from."""
+    return [known.get(t, known.get(_STAND_INS.get(t, t), known["[UNK]"])) for t in tokens]
 
 
 def read_pieces(source: str) -> list[str]:
@@ -91,24 +103,33 @@ def _load(source: str, need_head: bool) -> tuple[Any, dict[str, int]]:
     return bert, known
 
 
-def _renamed(bert: dict[str, Tensor], depth: int, rows: list[int]) -> dict[str, Tensor]:
-    state = {
-        "token.weight": bert["bert.embeddings.word_embeddings.weight"][rows],
-        "position.weight": bert["bert.embeddings.position_embeddings.weight"][:MAX_TOKENS],
-        "writer.weight": bert["bert.embeddings.token_type_embeddings.weight"][[0, 0]],
-    }
-    parts = {"norm": ["bert.embeddings.LayerNorm"]}
-    for head in ("char", "append"):
-        state[f"{head}.bias"] = bert["cls.predictions.decoder.bias"][rows]
-        parts[f"{head}.dense"] = ["cls.predictions.transform.dense"]
-        parts[f"{head}.norm"] = ["cls.predictions.transform.LayerNorm"]
+def encoder_state(encoder: State, depth: int, rows: list[int]) -> State:
+    """The tensors of a BERT or ELECTRA encoder, under a tagger's names."""
+    parts = {"norm": ["embeddings.LayerNorm"]}
     for i in range(depth):
-        layer = f"bert.encoder.layer.{i}"
+        layer = f"encoder.layer.{i}"
         parts |= {f"layers.{i}.{ours}": [f"{layer}.{its}"] for ours, its in _LAYER_PARTS.items()}
         parts[f"layers.{i}.qkv"] = [
             f"{layer}.attention.self.{p}" for p in ("query", "key", "value")
         ]
-    for ours, its in parts.items():
-        for kind in ("weight", "bias"):
-            state[f"{ours}.{kind}"] = torch.cat([bert[f"{name}.{kind}"] for name in its])
-    return state
+    return _renamed(encoder, parts) | {
+        "token.weight": encoder["embeddings.word_embeddings.weight"][rows],
+        "position.weight": encoder["embeddings.position_embeddings.weight"][:MAX_TOKENS],
+        "writer.weight": encoder["embeddings.token_type_embeddings.weight"][[0, 0]],
+    }
+
+
+def _head_state(head: State, rows: list[int]) -> State:
+    """Both character heads start as the masked-language-model head."""
+    own = _renamed(head, {"dense": ["transform.dense"], "norm": ["transform.LayerNorm"]})
+    own["bias"] = head["decoder.bias"][rows]
+    return {f"{name}.{key}": tensor for name in ("char", "append") for key, tensor in own.items()}
+
+
+def _renamed(state: State, parts: Mapping[str, Sequence[str]]) -> State:
+    """Each of our modules, from one of the model's or from several joined."""
+    return {
+        f"{ours}.{kind}": torch.cat([state[f"{name}.{kind}"] for name in its])
+        for ours, its in parts.items()
+        for kind in ("weight", "bias")
+    }

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kanwu.checker.consistency.context import finding, plain
 from kanwu.text.edit import Edit
 from kanwu.text.names import is_role
-from kanwu.text.sentences import Span
+from kanwu.text.spans import Span
 from kanwu.text.words import words
 
 RULE = "consistency.pronoun"

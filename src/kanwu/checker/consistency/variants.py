@@ -9,7 +9,7 @@ import rjieba
 
 from kanwu.checker.consistency.context import finding, plain
 from kanwu.checker.consistency.homophones import lone_forms
-from kanwu.correctors.redundancy.choice import embedded_ngrams
+from kanwu.correctors.ngrams import embedded_ngrams
 from kanwu.text.chars import HAN_RUN
 from kanwu.text.edit import Edit, Level, merge_edits
 from kanwu.text.likeness import sound_likeness

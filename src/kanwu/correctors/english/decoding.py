@@ -1,6 +1,5 @@
 """From the tagger's probabilities to changes, each with a calibrated confidence."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -9,10 +8,11 @@ import numpy as np
 from kanwu.correctors.corrector import Change
 from kanwu.correctors.english import tags
 from kanwu.correctors.english.rules import classify
-from kanwu.correctors.english.spec import Calibration
 from kanwu.correctors.english.tables import Tables
 from kanwu.correctors.english.writing import Splice, Written
 from kanwu.correctors.network import Floats
+from kanwu.correctors.spec import Calibration
+from kanwu.correctors.suspects import weigh
 from kanwu.text.edit import OPAQUE
 from kanwu.text.english_words import FUNCTION_WORDS, capitalised
 
@@ -29,8 +29,8 @@ _TAG_RULES = {
     "ing": "grammar.verb-form",
     "base": "grammar.verb-form",
 }
-_FRAGMENT = -1.5
-"""Added to the log-odds in a heading or an item, whose grammar is looser."""
+_FRAGMENT = 0.2
+"""Multiplies the odds in a heading or an item, whose grammar is looser."""
 
 
 class Decoder:
@@ -45,12 +45,10 @@ class Decoder:
         found = []
         for at, splice, rule, chance in self._candidates(sentence, actions, insertions):
             rule = rule or classify(sentence.text, *splice)
-            chance = min(chance, 1 - 1e-6)
-            odds = calibration.slope * math.log(chance / (1 - chance)) + calibration.shift
-            odds += calibration.rules.get(rule, 0)
+            confidence = calibration.confidence(chance, rule)
             if not sentence.finished and rule.startswith(("missing", "punctuation")):
-                odds += _FRAGMENT
-            found.append((at, Change(*splice, 1 / (1 + math.exp(-odds)), rule=rule)))
+                confidence = weigh(confidence, _FRAGMENT)
+            found.append((at, Change(*splice, confidence, rule=rule)))
         return sorted(found, key=lambda each: -each[1].confidence)
 
     def _candidates(

@@ -7,7 +7,7 @@ import numpy as np
 
 from kanwu.correctors.english.pieces import Row, stacked
 from kanwu.correctors.english.tables import NETWORK
-from kanwu.correctors.network import Floats, _batches
+from kanwu.correctors.network import Floats, batches_of
 from kanwu.correctors.sessions import open_graph
 from kanwu.text.edit import Writer
 
@@ -19,7 +19,7 @@ class EnglishNetwork:
     def tag(self, rows: Sequence[Row], writer: Writer) -> list[tuple[Floats, Floats]]:
         """For the last sentence of each row, the chances of its words' and of its gaps' tags."""
         tagged = {}
-        for batch, width in _batches([len(row.ids) for row in rows]):
+        for batch, width in batches_of([len(row.ids) for row in rows]):
             ids, traits = stacked([rows[i] for i in batch], width)
             learner = np.full(len(batch), writer == "learner", np.int64)
             inputs = {"ids": ids, "traits": traits, "learner": learner}

@@ -38,11 +38,11 @@ RULES = {
     STOP: "Write “{new}” for “{old}”: check where and how the sentence ends",
 }
 
-_AGREEING = ("am is are", "was were", "has have", "do does", "isn't aren't", "wasn't weren't")
-_AGREEING += ("hasn't haven't", "don't doesn't")
+_AGREEING = ["am is are", "was were", "has have", "do does", "isn't aren't", "wasn't weren't"]
+_AGREEING += ["hasn't haven't", "don't doesn't"]
 _NON_FINITE = {"be", "been", "being", "having"}
-_SOUND_ALIKE = ("their there they're", "to too", "of off", "then than", "of have", "were where")
-_SOUND_ALIKE += ("your you're", "whose who's")
+_SOUND_ALIKE = ["their there they're", "to too", "of off", "then than", "of have", "were where"]
+_SOUND_ALIKE += ["your you're", "whose who's"]
 
 
 def classify(sentence: str, start: int, end: int, replacement: str) -> str:

@@ -4,16 +4,7 @@ from typing import Annotated
 
 import msgspec
 
-from kanwu.correctors.spec import ByLevel, CorrectorSpec, Part
-
-
-class Calibration(Part, frozen=True):
-    """From the network's log-odds of an edit to the log-odds that the edit is right."""
-
-    slope: float = 1.0
-    shift: float = 0.0
-    rules: dict[str, float] = msgspec.field(default_factory=dict)
-    """A further shift for some rules."""
+from kanwu.correctors.spec import ByLevel, Calibration, CorrectorSpec
 
 
 class EnglishTaggerSpec(CorrectorSpec, frozen=True, kw_only=True, tag="english-tagger"):

@@ -1,8 +1,6 @@
 """What the tagger can do to a word. A tag works on lower case; the word's own case is kept."""
 
-from typing import cast
-
-from kanwu.correctors.english.lexicon import FORMS, Form, Lexicon
+from kanwu.correctors.english.lexicon import FORMS, Lexicon
 
 KEEP, OTHER = "keep", "other"
 """The first two tags of either head. OTHER is an error that no tag mends."""
@@ -21,7 +19,7 @@ def rewrite(tag: str, word: str, following: str, lexicon: Lexicon) -> str | None
     if tag == DELETE:
         return ""
     if tag in FORMS:
-        return lexicon.inflect(word, cast(Form, tag))
+        return lexicon.inflect(word, tag)
     if tag in PAIR_TAGS:
         if not (word[0].isalnum() and following[:1].isalpha()):
             return None

@@ -11,9 +11,11 @@ from kanwu.correctors.corrector import Change
 from kanwu.correctors.grammar.spec import Seq2EditSpec
 from kanwu.correctors.grammar.tags import Tags
 from kanwu.correctors.manifest import read_vocabulary
+from kanwu.correctors.messages import classify
 from kanwu.correctors.network import Floats, Network
 from kanwu.correctors.pipeline import correctable
 from kanwu.correctors.sessions import open_graph
+from kanwu.correctors.spec import Calibration
 from kanwu.text.edit import Level, Writer
 
 
@@ -34,15 +36,21 @@ class Seq2EditCorrector:
         self.tags = Tags(spec, read_vocabulary(folder), EditorNetwork(folder, spec))
 
     def propose(self, readings: Sequence[str], level: Level, writer: Writer) -> list[list[Change]]:
-        least = getattr(self.spec.thresholds, level)
+        least, scale = getattr(self.spec.thresholds, level), getattr(self.spec, writer)
         made: list[list[Change]] = [[] for _ in readings]
         unsettled = correctable(readings, made)
         for _ in range(self.spec.rounds):
             encoded = self.tags.read([*unsettled.values()], writer)
             changed = set()
             for (i, reading), rows in zip(unsettled.items(), encoded, strict=True):
-                if sure := [c for c in self.tags.changes(reading, rows) if c.confidence >= least]:
+                found = (_calibrated(reading, c, scale) for c in self.tags.changes(reading, rows))
+                if sure := [change for change in found if change.confidence >= least]:
                     made[i] = compose(readings[i], made[i], sure)
                     changed.add(i)
             unsettled = {i: r for i, r in correctable(readings, made).items() if i in changed}
         return made
+
+
+def _calibrated(reading: str, change: Change, calibration: Calibration) -> Change:
+    _, rule = classify(reading, change)
+    return change._replace(confidence=calibration.confidence(change.confidence, rule))

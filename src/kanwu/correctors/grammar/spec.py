@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from kanwu.correctors.spec import ByLevel, CorrectorSpec
+from kanwu.correctors.spec import ByLevel, Calibration, CorrectorSpec
 
 
 class Seq2EditSpec(CorrectorSpec, frozen=True, kw_only=True, tag="seq2edit"):
@@ -22,3 +22,5 @@ class Seq2EditSpec(CorrectorSpec, frozen=True, kw_only=True, tag="seq2edit"):
     least_error: Annotated[float, Meta(ge=0, le=1)] = 0.25
     """A sentence is left alone unless some token is this likely to be wrong."""
     thresholds: ByLevel = ByLevel(cautious=0.9, balanced=0.5, thorough=0.3)
+    native: Calibration = Calibration()
+    learner: Calibration = Calibration()

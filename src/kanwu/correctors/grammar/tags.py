@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from statistics import fmean
 from typing import Protocol
 
 import numpy as np
@@ -52,7 +51,7 @@ class Tags:
         return self._editor.encode([self._vocabulary.encode(each) for each in readings], writer)
 
     def changes(self, reading: str, encoded: Encoded) -> list[Change]:
-        """Sorted and apart. Neighbouring tags make one change, as sure as they are on average."""
+        """Sorted and apart. Neighbouring tags make one change, as sure as the weakest."""
         gate = encoded.gate[:-1]
         wrong = gate[:, [REPLACE, DELETE, MOVE]].sum(1)
         if max(wrong.max(), gate[:, APPEND].max()) < self._spec.least_error:
@@ -110,7 +109,7 @@ def _joined(steps: list[Change]) -> Iterator[Change]:
         run.append(step)
         if not following or following.start > step.end:
             replacement = "".join(each.replacement for each in run)
-            yield Change(run[0].start, step.end, replacement, fmean(s.confidence for s in run))
+            yield Change(run[0].start, step.end, replacement, min(s.confidence for s in run))
             run = []
 
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kanwu.correctors.evidence import Columns
 from kanwu.correctors.grammar.corrector import EditorNetwork
 from kanwu.correctors.grammar.spec import Seq2EditSpec
 from kanwu.correctors.manifest import EMBEDDED, read_manifest, read_vocabulary
 from kanwu.correctors.network import Floats, Network, sharing_trunks
-from kanwu.correctors.ngrams import BOUNDARY, ORDER, Ngrams, log_probabilities
+from kanwu.correctors.ngrams import BOUNDARY, ORDER, embedded_ngrams, log_probabilities
 from kanwu.correctors.ranking.beliefs import Belief, Reader
 from kanwu.correctors.ranking.estimate import Patch, patched
 from kanwu.correctors.ranking.marks import is_punctuation
@@ -32,10 +31,6 @@ class Evidence(NamedTuple):
     edits: dict[Patch, dict[str, float]]
 
 
-def as_columns(rows: Sequence[dict[str, float]]) -> Columns:
-    return dict(zip(rows[0], np.array([[*row.values()] for row in rows], float).T, strict=True))
-
-
 class Witnesses:
     """The large networks read the source once. Only the small one reads each edit as made."""
 
@@ -44,7 +39,6 @@ class Witnesses:
         speller = manifest.speller
         assert speller is not None
         assert speller.screen is not None
-        self._ngrams = Ngrams([EMBEDDED / name for name in speller.ngrams])
         self._small = Reader(Network(EMBEDDED, speller.screen), vocabulary)
         self._readers = {"large": Reader(Network(EMBEDDED, speller.tagger), vocabulary)}
         for stage in manifest.stages:
@@ -89,7 +83,7 @@ class Witnesses:
         """Each text's log probability by the n-grams."""
         lead = ORDER - 1
         padded = [f"{BOUNDARY * lead}{text}{BOUNDARY}" for text in texts]
-        each = log_probabilities(self._ngrams.counts("".join(padded)))
+        each = log_probabilities(embedded_ngrams().counts("".join(padded)))
         bounds = pairwise(accumulate(map(len, padded), initial=0))
         return [float(each[start + lead : end].sum()) for start, end in bounds]
 

@@ -11,7 +11,7 @@ from kanwu.correctors.ranking.estimate import SOURCE, Estimate, Estimator, Poll,
 from kanwu.correctors.ranking.evidence import Witnesses
 from kanwu.correctors.ranking.marks import by_enumeration, only_punctuation
 from kanwu.correctors.ranking.pieces import Piecewise
-from kanwu.correctors.ranking.spec import CrossEncoderSpec, RankerSpec, TreesSpec
+from kanwu.correctors.ranking.spec import ClassifierSpec, CrossEncoderSpec, RankerSpec, TreesSpec
 from kanwu.correctors.ranking.trees import TreeEstimator, read_forests
 
 
@@ -32,9 +32,9 @@ class Ranker:
 
     def _winner(self, reading: str, order: list[Version], picks: list[Version]) -> Version:
         spec = self.spec
-        if self.right and spec.right:
-            if self.right.estimate(reading, {SOURCE: 0})[SOURCE].score >= spec.right.threshold:
-                return SOURCE
+        right = self.right and self.right.estimate(reading, {SOURCE: 0})[SOURCE]
+        if right and spec.right and right.score >= spec.right.threshold:
+            return SOURCE
         if spec.enumeration and (listed := by_enumeration(reading, order)):
             return listed
         marked = {version: 1 for version in order if only_punctuation(reading, version)}
@@ -61,9 +61,8 @@ def open_ranker(folder: Path, spec: RankerSpec) -> Ranker:
             return Piecewise(TreeEstimator(read_forests(folder / part.file), Witnesses()))
         return Piecewise(CrossEncoder(folder / part.network))
 
-    return Ranker(
-        spec,
-        list(map(estimator, spec.estimators)),
-        spec.right and Piecewise(CrossEncoder(folder / spec.right.network, alone=True)),
-        spec.punctuation and Piecewise(CrossEncoder(folder / spec.punctuation.network)),
-    )
+    def classifier(part: ClassifierSpec | None, *, alone: bool) -> Estimator | None:
+        return Piecewise(CrossEncoder(folder / part.network, alone=alone)) if part else None
+
+    right, marks = classifier(spec.right, alone=True), classifier(spec.punctuation, alone=False)
+    return Ranker(spec, list(map(estimator, spec.estimators)), right, marks)

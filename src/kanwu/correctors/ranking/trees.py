@@ -9,9 +9,10 @@ from pathlib import Path
 
 import msgspec
 
+from kanwu.correctors.evidence import as_columns
 from kanwu.correctors.judge import Forest, Trees
 from kanwu.correctors.ranking.estimate import Estimate, Patch, Poll, Version
-from kanwu.correctors.ranking.evidence import Evidence, Witnesses, as_columns
+from kanwu.correctors.ranking.evidence import Evidence, Witnesses
 from kanwu.correctors.ranking.expectation import agreed, consensus, estimates
 from kanwu.errors import KanwuError
 

@@ -1,14 +1,12 @@
 """Chooses a match's repair, or none, with the character n-gram model."""
 
-from functools import cache
 from math import inf
 
 from kanwu.correctors.corrector import Change, apply_changes
-from kanwu.correctors.manifest import EMBEDDED
-from kanwu.correctors.ngrams import BOUNDARY, ORDER, Ngrams, log_probabilities
+from kanwu.correctors.ngrams import BOUNDARY, ORDER, embedded_ngrams, log_probabilities
 from kanwu.correctors.redundancy.patterns import Match
 from kanwu.correctors.redundancy.templates import Template
-from kanwu.text.sentences import Span
+from kanwu.text.spans import Span
 
 _PREFERENCE = 8.0
 """In nats: how much better the other repair must read than the template's own."""
@@ -43,12 +41,5 @@ def _gain(reading: str, repair: list[Span]) -> float:
 
 
 def _fluency(text: str) -> float:
-    return float(
-        log_probabilities(embedded_ngrams().counts(_NO_CONTEXT + text))[len(_NO_CONTEXT) :].sum()
-    )
-
-
-@cache
-def embedded_ngrams() -> Ngrams:
-    """The embedded table, so that rules act alike with every model."""
-    return Ngrams([EMBEDDED / "ngrams.npy"])
+    counts = embedded_ngrams().counts(_NO_CONTEXT + text)
+    return float(log_probabilities(counts)[len(_NO_CONTEXT) :].sum())

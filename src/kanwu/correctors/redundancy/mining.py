@@ -14,7 +14,7 @@ from kanwu.correctors.redundancy.templates import Template, word_joints
 from kanwu.text.chars import HAN, HAN_RUN
 from kanwu.text.likeness import readings
 from kanwu.text.script import simplified_reading, simplify
-from kanwu.text.sentences import Span
+from kanwu.text.spans import Span
 
 _LONGEST_PART = 6
 _LONGEST_SENTENCE = 200

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kanwu.errors import KanwuError
 from kanwu.text.chars import HAN, HAN_RUN
 from kanwu.text.script import simplify
-from kanwu.text.sentences import Span
+from kanwu.text.spans import Span
 from kanwu.text.tokens import NUMBER_MARK
 
 Classes = Mapping[str, tuple[str, ...]]

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from kanwu.correctors.manifest import read_vocabulary
 from kanwu.correctors.search import encodable
 from kanwu.correctors.seq2seq.spec import Seq2SeqSpec
-from kanwu.errors import KanwuError
+from kanwu.errors import KanwuError, require_extra
 from kanwu.text.tokens import SYMBOL_MARK, UNK, Vocabulary
 
 TOKENIZER = "tokenizer.json"
@@ -45,6 +45,7 @@ class Characters:
 
 class Subwords:
     def __init__(self, path: Path) -> None:
+        require_extra("subwords", "a model with subword tokens", ["tokenizers"])
         from tokenizers import Tokenizer
 
         try:

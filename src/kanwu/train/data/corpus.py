@@ -58,7 +58,7 @@ def read_corpus(files: Iterable[str | Path]) -> list[str]:
     """
     corpus = []
     for file in files:
-        for line in _lines(Path(file)):
+        for line in text_lines(Path(file)):
             corpus += [line.strip()] if len(line) <= LONGEST else split(line)
         corpus.append("")
     return corpus
@@ -69,7 +69,7 @@ def split(text: str) -> list[str]:
     return [unwrapped(text[passage.own_start : passage.own_end]) for passage in passages(text)]
 
 
-def _lines(path: Path) -> Iterator[str]:
+def text_lines(path: Path) -> Iterator[str]:
     if path.suffix in (".jsonl", ".marked"):
         for pair in read_all_pairs([path]):
             yield from (pair.targets[0], "")

@@ -1,6 +1,7 @@
 """Batches of neighbouring sentences: clean text with planted errors, and real pairs."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
@@ -58,7 +59,8 @@ class Collator:
         return Batch(ids, traits, flags, torch.tensor(actions), torch.tensor(insertions))
 
 
-class Examples(NamedTuple):
+@dataclass(frozen=True)
+class Examples:
     """In `clean` and in `real`, a sentence with no words marks where a text breaks off."""
 
     clean: Sequence[Words]

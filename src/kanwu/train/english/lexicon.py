@@ -37,7 +37,7 @@ def build_lexicon(word_lists: Iterable[str]) -> Lexicon:
     words = [word for word in listed if word and not word.endswith("'s")]
     common = {word: counts.get(word, 0) for word in words if word.islower()}
     proper = {word.lower(): word for word in words if word.lower() not in common}
-    paradigms, adjectives = [_BE], set()
+    paradigms, adjectives = [_BE], set[str]()
     for lemma in sorted(common, key=lambda word: -common[word]):
         if common[lemma] < _LEAST_LEMMA or len(lemma) < 2 or lemma == "be":
             continue

@@ -19,17 +19,41 @@ _INFLECTIONS: dict[str, dict[tuple[str, Form], Rates]] = {
     "singular": {("", "plural"): (1.3, 0.5)},
     "plural": {("", "singular"): (8, 2.2)},
     "counted": {("", "singular"): (12, 5)},
-    "third": {("", "base"): (13, 6), ("", "past"): (1, 0), ("", "ing"): (0.8, 0.1)}
-    | {("is", "base"): (0.6, 0)},
-    "base": {("", "third"): (3.5, 2.2), ("", "past"): (1.5, 0.2), ("", "ing"): (1.2, 0.2)}
-    | {("to", "base"): (0.5, 0), ("are", "base"): (0.4, 0)},
+    "third": {
+        ("", "base"): (13, 6),
+        ("", "past"): (1, 0),
+        ("", "ing"): (0.8, 0.1),
+        ("is", "base"): (0.6, 0),
+    },
+    "base": {
+        ("", "third"): (3.5, 2.2),
+        ("", "past"): (1.5, 0.2),
+        ("", "ing"): (1.2, 0.2),
+        ("to", "base"): (0.5, 0),
+        ("are", "base"): (0.4, 0),
+    },
     "infinitive": {("", "ing"): (2, 0.6), ("", "past"): (2, 1), ("", "third"): (1, 0.8)},
-    "after modal": {("", "ing"): (1.3, 0.4), ("", "past"): (3.5, 1.5), ("", "third"): (2, 1.2)}
-    | {("to", "base"): (2, 0.4), ("be", "base"): (0.7, 0.2)},
-    "past": {("", "base"): (7, 1.5), ("", "third"): (1.2, 0.2), ("", "participle"): (1.5, 1.5)}
-    | {("", "ing"): (0.8, 0.1), ("was", "past"): (0.8, 0), ("have", "participle"): (0.6, 0)},
-    "participle": {("", "base"): (8, 4), ("", "past"): (7, 5), ("", "ing"): (2, 0.4)}
-    | {("", "third"): (0.4, 0.3)},
+    "after modal": {
+        ("", "ing"): (1.3, 0.4),
+        ("", "past"): (3.5, 1.5),
+        ("", "third"): (2, 1.2),
+        ("to", "base"): (2, 0.4),
+        ("be", "base"): (0.7, 0.2),
+    },
+    "past": {
+        ("", "base"): (7, 1.5),
+        ("", "third"): (1.2, 0.2),
+        ("", "participle"): (1.5, 1.5),
+        ("", "ing"): (0.8, 0.1),
+        ("was", "past"): (0.8, 0),
+        ("have", "participle"): (0.6, 0),
+    },
+    "participle": {
+        ("", "base"): (8, 4),
+        ("", "past"): (7, 5),
+        ("", "ing"): (2, 0.4),
+        ("", "third"): (0.4, 0.3),
+    },
     "ing": {("", "base"): (7, 1.5), ("to", "base"): (2.5, 0), ("", "participle"): (1.5, 0.3)},
 }
 """By a word's role: another form of it, perhaps after a needless word."""
@@ -71,11 +95,11 @@ class Noiser:
         made: list[str] = []
         at = 0
         while at < len(words):
-            chance, taken, wrong = 100 * random.random(), 1, (words[at],)
+            chance, taken, wrong = 100 * random.random(), 1, [words[at]]
             for error in self._errors(words, lower, at) if chance < 50 * rate else ():
                 chance -= rate * (error.learner if learner else error.native)
                 if chance < 0:
-                    taken, wrong = len(error.right), error.wrong  # type: ignore[assignment]
+                    taken, wrong = len(error.right), [*error.wrong]
                     break
             made += wrong
             at += taken

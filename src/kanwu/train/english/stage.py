@@ -15,8 +15,7 @@ from kanwu.correctors.english.tags import FIXED_TAGS, KEEP, OTHER
 from kanwu.errors import KanwuError
 from kanwu.text.english_words import split_words
 from kanwu.text.tokens import LONGEST
-from kanwu.train.data.corpus import _lines as read_text_lines
-from kanwu.train.data.corpus import read_all_pairs
+from kanwu.train.data.corpus import read_all_pairs, text_lines
 from kanwu.train.english.confusions import Confusions
 from kanwu.train.english.counts import build_counts
 from kanwu.train.english.examples import Batch, Collator, Examples
@@ -98,7 +97,7 @@ def _run(job: Job[EnglishStage]) -> dict[str, Score]:
 
 def _clean(files: Sequence[str]) -> Iterator[list[str]]:
     for file in files:
-        for line in read_text_lines(Path(file)):
+        for line in text_lines(Path(file)):
             yield list(map(sys.intern, split_words(line)))
         yield []
 

@@ -47,9 +47,9 @@ class GrammarNetwork(nn.Module):
         self.base = base.requires_grad_(False)
         upper = upper_layers(base).modules()
         self.adapters = nn.ModuleList(Adapter(m, rank) for m in upper if isinstance(m, nn.Linear))
-        self.gate, self.char, self.append = (
-            copy.deepcopy(head).requires_grad_(True) for head in (base.gate, base.char, base.append)
-        )
+        self.gate = copy.deepcopy(base.gate).requires_grad_(True)
+        self.char = copy.deepcopy(base.char).requires_grad_(True)
+        self.append = copy.deepcopy(base.append).requires_grad_(True)
         tags = self.gate[-1]
         assert isinstance(tags, nn.Linear)
         rows = [0, 1, DELETE, DELETE, 3, 4]

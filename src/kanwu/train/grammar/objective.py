@@ -76,14 +76,14 @@ class Editing(Objective):
         return logits, movers + batch.distances[movers]
 
     def score(self) -> dict[str, Score]:
-        """One round, with no spelling stage before it."""
+        """One round at probability 0.5, with no spelling stage before it."""
         tags, scores = Tags(self._spec, self._vocabulary, LiveEditor(self.network)), {}
         for dev in self._dev_sets:
             encoded = tags.read([source for source, _ in dev.readings], dev.writer)
             triples = []
             for (source, targets), rows in zip(dev.readings, encoded, strict=True):
                 changes = tags.changes(source, rows)
-                sure = (c for c in changes if c.confidence >= self._spec.thresholds.thorough)
+                sure = (c for c in changes if c.confidence >= 0.5)
                 triples.append((source, targets, apply_changes(source, sure)))
             scores[dev.name] = Score(100 * score_edits(triples).f(0.5), measure="F0.5")
         return scores

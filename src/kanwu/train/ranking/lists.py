@@ -44,7 +44,7 @@ def make_lists(stage: ListsStage) -> Iterator[Listing]:
     pairs = [*_real(stage), *_planted(stage, random)]
     pairs = [pair for pair in pairs if len(pair.source) <= stage.longest]
     pairs = random.sample(pairs, min(len(pairs), stage.sentences))
-    outputs = defaultdict(list)
+    outputs: defaultdict[str, list[str]] = defaultdict(list)
     for pair in read_all_pairs(stage.outputs):
         outputs[pair.source] += pair.targets
     proposer = _Proposer(grammar=stage.grammar)

@@ -68,7 +68,7 @@ class Batches:
 
     def __call__(self, random: Random, tokens: int) -> Batch:
         """Whole lists. A long one is sampled, and a short one is padded with its worst."""
-        rows, labels, words = [], [], []
+        rows, labels, words = [], [], list[float]()
         while len(words) < tokens:
             whole = random.choice(self.lists)
             drawn = random.sample(whole, min(len(whole), self.size))

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
+from kanwu.correctors.evidence import as_columns
 from kanwu.correctors.judge import Forest, Trees
 from kanwu.correctors.ranking.estimate import SOURCE
-from kanwu.correctors.ranking.evidence import Evidence, Witnesses, as_columns
+from kanwu.correctors.ranking.evidence import Evidence, Witnesses
 from kanwu.correctors.ranking.expectation import agreed
 from kanwu.correctors.ranking.trees import Forests, edit_chances, patches_of, source_facts
 from kanwu.errors import KanwuError
-from kanwu.train.judge.trees import boost
+from kanwu.train.boosting import boost
 from kanwu.train.progress import progress_bar
 from kanwu.train.ranking.lessons import Lesson, read_lessons
 from kanwu.train.ranking.settings import TreesStage
