@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from kanwu import Edit
 from kanwu.checker.batches import map_batches
 from kanwu.checker.guards import guarded
+from kanwu.correctors.changes import traced_back
 from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.judge import PlainJudge
 from kanwu.correctors.ngrams import Ngrams
 from kanwu.correctors.suspects import Candidate, Reread
-from kanwu.correctors.changes import traced_back
 from kanwu.train.judge.ngrams import write_ngrams
 
 

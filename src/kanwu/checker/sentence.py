@@ -61,11 +61,10 @@ class Sentence:
             return None
         kind, rule = messages.classify(self.reading, change)
         left, right = messages.context(self.reading, start, end, change.replacement)
-        message = self.in_script(messages.RULES[rule]).format(
-            old=self.written[left:right],
-            new=self.written[left:start] + new + self.written[end:right],
-            original=old,
-            replacement=new,
+        quoted = self.written[left:start] + new + self.written[end:right]
+        form = messages.RULES[rule] if quoted else messages.RULES[rule].partition("：")[2]
+        message = self.in_script(form).format(
+            old=self.written[left:right], new=quoted, original=old, replacement=new
         )
         confidence = min(round(change.confidence, 3), 0.999)
         original = text[first:last]

@@ -1,4 +1,4 @@
-"""Finds a model folder, converting a BERT corrector where need be, and opens it."""
+"""Finds a model folder, converting a BERT, BART or T5 corrector where need be, and opens it."""
 
 import hashlib
 import re

@@ -7,12 +7,12 @@ import pytest
 import torch
 import transformers
 
+from kanwu.cli import run
 from kanwu.correctors.seq2seq.cursor import places
 from kanwu.correctors.seq2seq.inputs import framed
 from kanwu.correctors.seq2seq.network import Network
 from kanwu.errors import KanwuError
 from kanwu.train.seq2seq.batches import Lesson, batch_of
-from kanwu.train.seq2seq.export import export_seq2seq
 from kanwu.train.seq2seq.network import packed
 from kanwu.train.seq2seq.starts import read_model, rebuilt
 
@@ -68,7 +68,7 @@ def test_an_untrained_context_path_changes_nothing(pretrained, architecture):
 def test_the_exported_graphs_agree_with_and_without_the_cache(pretrained, tmp_path, name):
     small = {"num_layers": 1} if name == "flan" else {}
     folder, original = pretrained(name, vocab_size=3200, **small)  # large enough for int8
-    export_seq2seq(str(folder), tmp_path / "model")
+    assert run(["export", str(folder), "--output", str(tmp_path / "model")]) == 0
     spec = read_model(str(tmp_path / "model/seq2seq.safetensors")).spec
     (lesson,) = lessons(11)
     batch = batch_of([lesson], spec)

@@ -78,7 +78,7 @@ def _export(job: Job[GrammarStage], jobs: Sequence[Job[Any]], folder: Path) -> N
     spec = Seq2EditSpec(tagger=name, editor=_NAME, phrases=_phrases(job.folder))
     trained = restored(job.stage.tagger, spec, Weights.read(job.weights).state())
     export_editor(packed(trained, job.stage.int8_step), folder, spec)
-    grammar = Stage(name=_NAME, corrector=spec, native=())
+    grammar = Stage(name=_NAME, corrector=spec, native=("thorough",))
     write_manifest(folder, PipelineSpec((read_manifest(folder).stages[0], grammar, MEANING)))
 
 
