@@ -27,6 +27,7 @@ from kanwu.correctors.manifest import read_manifest
 from kanwu.correctors.ranking.estimate import SOURCE, Estimate
 from kanwu.correctors.ranking.evidence import Witnesses
 from kanwu.correctors.ranking.expectation import estimates
+from kanwu.correctors.ranking.pieces import Piecewise
 from kanwu.correctors.ranking.ranker import Ranker, open_ranker
 from kanwu.correctors.ranking.trees import TreeEstimator, patches_of, read_forests
 from kanwu.scoring.candidates import Outcome, measures, read_listings, sentence_scores
@@ -89,22 +90,18 @@ def embedded(sets):
     forests = read_forests(EMBEDDED_RANKER / spec.estimators[0].file)
     hear = cache(Witnesses().hear)
     witnesses = SimpleNamespace(hear=lambda reading, patches: hear(reading, tuple(patches)))
-    trees = TreeEstimator(forests, witnesses)
+    trees = Piecewise(TreeEstimator(forests, witnesses))
 
     def by_ngrams(reading, poll):
         edits = witnesses.hear(reading, patches_of(poll)).edits
         gains = {version: sum(edits[each]["fluency.net"] for each in version) for version in poll}
-        return {
-            version: Estimate((1 + math.tanh(gain / 8)) / 2, []) for version, gain in gains.items()
-        }
+        scores = {version: (1 + math.tanh(gain / 8)) / 2 for version, gain in gains.items()}
+        return {each: Estimate(score, [score] * len(each)) for each, score in scores.items()}
 
-    def by_tagger(name):
-        def estimate(reading, poll):
-            edits = witnesses.hear(reading, patches_of(poll)).edits
-            chances = {patch: math.exp(facts[f"{name}.mean"]) for patch, facts in edits.items()}
-            return estimates(poll, chances, 0, 0)
-
-        return estimate
+    def by_tagger(reading, poll):
+        edits = witnesses.hear(reading, patches_of(poll)).edits
+        chances = {patch: math.exp(facts["grammar.mean"]) for patch, facts in edits.items()}
+        return estimates(poll, chances, 0, 0)
 
     def alone(reading, poll):
         """Each candidate as if it were the only one, and the source as if there were none."""
@@ -118,12 +115,11 @@ def embedded(sets):
 
     parts = {
         "n-grams": by_ngrams,
-        "spelling tagger": by_tagger("large"),
-        "grammar tagger": by_tagger("grammar"),
+        "grammar tagger": by_tagger,
         "trees, each candidate alone": alone,
     }
     for name, estimate in parts.items():
-        row(name, sets, chooser(Ranker(spec, [SimpleNamespace(estimate=estimate)])))
+        row(name, sets, chooser(Ranker(spec, [Piecewise(SimpleNamespace(estimate=estimate))])))
     for first in (TUNED, 0):
         row("embedded", sets, chooser(Ranker(spec, [trees])), first)
     rules = msgspec.structs.replace(spec, enumeration=True)

@@ -24,7 +24,8 @@ def test_the_right_correction_wins_and_its_edit_is_likely():
     assert [(e.start, e.original, e.replacement, e.kind) for e in best.edits] == [
         (6, "圆", "园", "spelling")
     ]
-    assert best.edits[0].confidence > 0.8
+    others = {e.confidence for each in rest for e in each.edits if e.replacement != "园"}
+    assert best.edits[0].confidence > 0.5 > max(others)
     assert {each.text for each in rest} == {WRONG, *WORSE}
     assert [each.score for each in found] == sorted((each.score for each in found), reverse=True)
     assert all(apply_edits(WRONG, each.edits) == each.text for each in found)
@@ -73,11 +74,19 @@ def test_a_long_pair_is_read_to_its_end():
 @settings(max_examples=40)
 @given(*[st.text("我的书a1，。 \n\0😀\ud800\u200b", max_size=6)] * 2)
 def test_any_text_gets_scores_from_0_to_1(source, candidate):
-    source = source.replace("a", "")
     found = rank(source, [candidate])
     assert {each.text for each in found} == {source, candidate}
     assert all(0 <= each.score <= 1 for each in found)
     assert all(source[e.start : e.end] == e.original for each in found for e in each.edits)
+
+
+def test_english():
+    wrong, right = "My brother live in a small town.", "My brother lives in a small town."
+    others = ["My brother living in a small town.", "My sister lives in a big town.", ""]
+    best, *_ = found = rank(wrong, [*others, right])
+    assert (best.text, [edit.rule for edit in best.edits]) == (right, ["grammar.word-form"])
+    assert all(apply_edits(wrong, each.edits) == each.text for each in found)
+    assert rank(right, [wrong, *others])[0].text == right
 
 
 def test_bad_arguments_are_refused():

@@ -22,9 +22,7 @@ class ChineseReader:
         self._dictionary = dictionary
         self._wording = Wording(settings)
         self.model = load_model(settings.model)
-        if set(settings.only or ()) == {
-            "spelling"
-        }:  # grammar would add its choices of word
+        if set(settings.only or ()) == {"spelling"}:  # grammar would add its choices of word
             self.model = self.model.for_spelling()
 
     def passages(self, text: str) -> Iterator[Passage]:

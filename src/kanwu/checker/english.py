@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, cast
 
@@ -91,13 +92,18 @@ def _edits(text: str, offset: int, sentence: Flowed, changes: list[Change]) -> I
         old = sentence.text[change.start : change.end]
         if OPAQUE in old + change.replacement:
             continue
-        rule = change.rule or rules.classify(sentence.text, *change[:3])
+        edit = as_edit(sentence.text, change)
         start, end = offset + sentence.origin(change.start), offset + sentence.origin(change.end)
         start, end, new = _keeping_breaks(text, start, end, change.replacement)
-        kind = cast(Kind, rule.partition(".")[0])
-        message = rules.message(rule, old, change.replacement)
-        confidence = min(round(change.confidence, 3), 0.999)
-        yield Edit(start, end, text[start:end], new, kind, confidence, rule, message)
+        yield replace(edit, start=start, end=end, original=text[start:end], replacement=new)
+
+
+def as_edit(sentence: str, change: Change) -> Edit:
+    start, end, new = change[:3]
+    rule = change.rule or rules.classify(sentence, start, end, new)
+    kind, old = cast(Kind, rule.partition(".")[0]), sentence[start:end]
+    confidence = min(round(change.confidence, 3), 0.999)
+    return Edit(start, end, old, new, kind, confidence, rule, rules.message(rule, old, new))
 
 
 def _keeping_breaks(text: str, start: int, end: int, new: str) -> tuple[int, int, str]:

@@ -1,6 +1,5 @@
 """Takes a source and its candidates through a ranker, and back to the caller's own text."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +8,7 @@ from threading import Lock
 from kanwu.checker.versions import Tokenised, spliced, version_of
 from kanwu.correctors.loading import model_folder, stamp_of
 from kanwu.correctors.manifest import EMBEDDED, read_manifest
-from kanwu.correctors.ranking.estimate import SOURCE, Poll, Version
+from kanwu.correctors.ranking.estimate import poll_of
 from kanwu.correctors.ranking.marks import is_punctuation
 from kanwu.correctors.ranking.ranker import Ranker, open_ranker
 from kanwu.correctors.ranking.spec import RankerSpec
@@ -43,22 +42,13 @@ def ranked(
     """Each distinct text with its score and its edits, best first."""
     tokens = {text: Tokenised.of(text) for text in dict.fromkeys([source, *sorted(texts)])}
     versions = {text: version_of(tokens[source], each) for text, each in tokens.items()}
-    estimates = load_ranker(model).rank(tokens[source].reading, _poll(versions, counts))
+    estimates = load_ranker(model).rank(tokens[source].reading, poll_of(versions, counts))
     places = {version: place for place, version in enumerate(estimates)}
     for text in sorted(tokens, key=lambda text: places[versions[text]]):
         score, probabilities = estimates[versions[text]]
         splices = spliced(tokens[source], tokens[text], versions[text])
         edits = (_edit(source, *each, p) for each, p in zip(splices, probabilities, strict=True))
         yield text, round(score, 4), tuple(edits)
-
-
-def _poll(versions: Mapping[str, Version], counts: Mapping[str, int] | None) -> Poll:
-    if counts is None:
-        return dict.fromkeys(versions.values(), 1) | {SOURCE: 0}
-    poll = Counter({SOURCE: 0})
-    for text, count in counts.items():
-        poll[versions[text]] += count
-    return poll
 
 
 def _edit(source: str, start: int, end: int, new: str, probability: float) -> Edit:

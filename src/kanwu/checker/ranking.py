@@ -1,15 +1,18 @@
 """The library's interface to quality estimation."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from kanwu.errors import KanwuError
+from kanwu.text.chars import HAN_CHAR
 from kanwu.text.edit import Edit
 
 MAX_CHARACTERS = 100_000
 """In the source, and in each candidate."""
 MAX_CANDIDATES = 1000
+_WORD = re.compile("[A-Za-z]{2}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +37,12 @@ def rank(
     """The distinct `candidates` and `source` itself, best first. Their order has no effect.
 
     Repeats count once. To let them count as agreement, give a mapping such as a `Counter`, from
-    each text to how many systems gave it. `model` is a ranker's folder; None is the embedded one.
+    each text to how many systems gave it. `model` is a Chinese ranker's folder; None is the
+    embedded one.
     """
-    from kanwu.checker.estimation import ranked  # keeps `import kanwu` quick
+    # Here, so that `import kanwu` stays quick.
+    from kanwu.checker.english_estimation import ranked_english
+    from kanwu.checker.estimation import ranked
 
     if isinstance(candidates, str):
         raise TypeError("rank takes many candidates; put one in a list")
@@ -51,5 +57,8 @@ def rank(
     counts = candidates if isinstance(candidates, Mapping) else None
     if counts and not all(isinstance(count, int) and count > 0 for count in counts.values()):
         raise KanwuError("a mapping of candidates must give each a count of 1 or more")
-    found = ranked(source, texts, counts, None if model is None else os.fspath(model))
+    if HAN_CHAR.search(source) or not _WORD.search(source):
+        found = ranked(source, texts, counts, None if model is None else os.fspath(model))
+    else:
+        found = ranked_english(source, texts, counts)
     return [Candidate(*each) for each in found]

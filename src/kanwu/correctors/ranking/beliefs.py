@@ -1,12 +1,13 @@
 """What a tagger thinks of edits that someone else has made."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from kanwu.correctors.network import APPEND, DELETE, REPLACE, Encoded, Network
+from kanwu.correctors.network import APPEND, DELETE, REPLACE, Floats, Network
 from kanwu.correctors.ranking.estimate import Patch
 from kanwu.text.tokens import UNK, Vocabulary
 
@@ -53,55 +54,41 @@ def _steps(text: str, patch: Patch) -> Iterator[_Step]:
 
 
 class Reader:
-    def __init__(
-        self, tagger: Network, vocabulary: Vocabulary, phrases: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, tagger: Network, vocabulary: Vocabulary, phrases: Sequence[str]) -> None:
         self._tagger = tagger
         self._vocabulary = vocabulary
         numbered = enumerate(phrases, len(vocabulary.tokens))
         self._index = vocabulary.index | {phrase: number for number, phrase in numbered}
 
-    def read(self, texts: Sequence[str]) -> dict[str, Encoded]:
-        rows = [self._vocabulary.encode(text) for text in texts]
-        return dict(zip(texts, self._tagger.encode(rows, "learner"), strict=True))
-
-    def beliefs(
-        self, edits: Sequence[tuple[str, Patch]], read: Mapping[str, Encoded]
-    ) -> list[Belief]:
-        """Of each patch to a text that has been read."""
-        steps = [[*_steps(text, patch)][:_MOST_STEPS] for text, patch in edits]
-        wanted = {(text, step) for (text, _), own in zip(edits, steps, strict=True) for step in own}
-        shares = self._shares(sorted(wanted), read)
+    def read(self, text: str, patches: Sequence[Patch]) -> tuple[Floats, list[Belief]]:
+        """The probability of an error at [CLS] and at each token, and a belief in each patch."""
+        ((states, gate),) = self._tagger.encode([self._vocabulary.encode(text)], "learner")
+        gate, doubts = gate[:-1], gate[:-1].sum(1)
+        steps = [[*_steps(text, patch)][:_MOST_STEPS] for patch in patches]
+        shares = self._shares(text, sorted(set(chain.from_iterable(steps))), states)
         beliefs = []
-        for (text, (start, end, _)), own in zip(edits, steps, strict=True):
-            gate = read[text].gate[:-1]
+        for (start, end, _), own in zip(patches, steps, strict=True):
             operations = np.log([gate[step.row, step.operation] + _TINY for step in own])
-            characters = np.log([shares.get((text, step), 1) + _TINY for step in own])
+            characters = np.log([shares.get(step, 1) + _TINY for step in own])
             both = operations + characters
-            doubt = gate[start + 1 : end + 1].sum(1).max() if end > start else gate[start, APPEND]
-            nearby = gate[max(start - 1, 0) : end + 3].sum(1).max()
+            doubt = doubts[start + 1 : end + 1].max() if end > start else gate[start, APPEND]
+            nearby = doubts[max(start - 1, 0) : end + 3].max()
             means = both.mean(), both.min(), both.max(), operations.mean(), characters.mean()
             beliefs.append(Belief(*means, *np.log([doubt + _TINY, nearby + _TINY])))
-        return beliefs
+        return doubts.clip(1e-6, 1), beliefs
 
-    def _shares(
-        self, steps: Sequence[tuple[str, _Step]], read: Mapping[str, Encoded]
-    ) -> dict[tuple[str, _Step], float]:
+    def _shares(self, text: str, steps: Sequence[_Step], states: Floats) -> dict[_Step, float]:
         """That each step's text is the right one, if its operation is needed."""
-        replaced = [each for each in steps if each[1].operation == REPLACE]
-        appended = [each for each in steps if each[1].operation == APPEND]
-        none = next(iter(read.values())).states[:0]
+        replaced = [step for step in steps if step.operation == REPLACE]
+        appended = [step for step in steps if step.operation == APPEND]
         chars, appends = self._tagger.characters(
-            *(
-                np.vstack([none, *(read[text].states[step.row] for text, step in chosen)])
-                for chosen in (replaced, appended)
-            )
+            *(states[[step.row for step in chosen]] for chosen in (replaced, appended))
         )
         shares = {}
-        for (text, step), odds in zip(replaced, chars, strict=True):
+        for step, odds in zip(replaced, chars, strict=True):
             odds[self._index.get(text[step.row - 1], UNK)] = 0
-            shares[text, step] = odds[self._index.get(step.text, UNK)] / (odds.sum() + _TINY**2)
-        for (text, step), odds in zip(appended, appends, strict=True):
+            shares[step] = odds[self._index.get(step.text, UNK)] / (odds.sum() + _TINY**2)
+        for step, odds in zip(appended, appends, strict=True):
             first = self._index.get(step.text[0], UNK)
-            shares[text, step] = odds[[first, self._index.get(step.text, first)]].max()
+            shares[step] = odds[[first, self._index.get(step.text, first)]].max()
         return shares

@@ -1,5 +1,6 @@
 """What every estimator offers."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
@@ -31,6 +32,16 @@ class Estimate(NamedTuple):
 class Estimator(Protocol):
     def estimate(self, reading: str, poll: Poll) -> dict[Version, Estimate]:
         """`reading` fits a network's input. The order of `poll` has no effect."""
+
+
+def poll_of(versions: Mapping[str, Version], counts: Mapping[str, int] | None) -> Poll:
+    """From each text's version. Without `counts`, each that has an edit counts once."""
+    if counts is None:
+        return dict.fromkeys(versions.values(), 1) | {SOURCE: 0}
+    poll = Counter({SOURCE: 0})
+    for text, count in counts.items():
+        poll[versions[text]] += count
+    return poll
 
 
 def patched(reading: str, version: Version) -> str:

@@ -1,4 +1,4 @@
-"""What the embedded networks and n-grams say of a sentence and of edits to it."""
+"""What the embedded grammar network and n-grams say of a sentence and of edits to it."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -9,9 +9,9 @@ import numpy as np
 from kanwu.correctors.grammar.corrector import EditorNetwork
 from kanwu.correctors.grammar.spec import Seq2EditSpec
 from kanwu.correctors.manifest import EMBEDDED, read_manifest, read_vocabulary
-from kanwu.correctors.network import Floats, Network, sharing_trunks
+from kanwu.correctors.network import Floats
 from kanwu.correctors.ngrams import BOUNDARY, ORDER, embedded_ngrams, log_probabilities
-from kanwu.correctors.ranking.beliefs import Belief, Reader
+from kanwu.correctors.ranking.beliefs import Reader
 from kanwu.correctors.ranking.estimate import Patch, patched
 from kanwu.correctors.ranking.marks import is_punctuation
 from kanwu.text.likeness import shape_likeness, sound_likeness
@@ -19,8 +19,6 @@ from kanwu.text.tokens import NUMBER_MARK, WORD_MARK
 from kanwu.text.words import words
 
 _REACH = 8
-"""How many tokens are read on each side of an edit as made."""
-_LONGEST_READ = 40
 _NEGATIONS = "不没未无非别"
 
 
@@ -32,52 +30,32 @@ class Evidence(NamedTuple):
 
 
 class Witnesses:
-    """The large networks read the source once. Only the small one reads each edit as made."""
+    """The grammar network reads the source once, however many edits there are."""
 
     def __init__(self) -> None:
-        manifest, vocabulary = read_manifest(EMBEDDED), read_vocabulary(EMBEDDED)
-        speller = manifest.speller
-        assert speller is not None
-        assert speller.screen is not None
-        self._small = Reader(Network(EMBEDDED, speller.screen), vocabulary)
-        self._readers = {"large": Reader(Network(EMBEDDED, speller.tagger), vocabulary)}
-        for stage in manifest.stages:
-            if isinstance(spec := stage.corrector, Seq2EditSpec):
-                editor = EditorNetwork(EMBEDDED, spec)
-                self._readers["grammar"] = Reader(editor, vocabulary, spec.phrases)
+        specs = (stage.corrector for stage in read_manifest(EMBEDDED).stages)
+        (spec,) = (spec for spec in specs if isinstance(spec, Seq2EditSpec))
+        network = EditorNetwork(EMBEDDED, spec)
+        self._reader = Reader(network, read_vocabulary(EMBEDDED), spec.phrases)
 
     def hear(self, reading: str, patches: Sequence[Patch]) -> Evidence:
-        made = [_as_made(reading, patch) for patch in patches]
+        doubts, beliefs = self._reader.read(reading, patches)
         whole, *fluencies = self._fluencies([reading, *(patched(reading, (p,)) for p in patches)])
-        sentence = {"length": len(reading), "familiarity": whole / (len(reading) + 1)}
+        sentence = {
+            "length": len(reading),
+            "familiarity": whole / (len(reading) + 1),
+            "grammar.sum": doubts.sum(),
+            "grammar.most": doubts.max(),
+            "grammar.mean": np.log(doubts).mean(),
+        }
         edits = {}
-        for patch, fluency, (text, undo) in zip(patches, fluencies, made, strict=True):
-            growth = len(patch.replacement) - (patch.end - patch.start)
-            edits[patch] = _facts(reading, patch) | {
-                "fluency": fluency - whole,
-                "fluency.net": fluency - whole - growth * sentence["familiarity"],
-                "pieces": len(words(text)) - len(words(patched(text, (undo,)))),
-            }
-
-        def note(name: str, beliefs: Sequence[Belief]) -> None:
-            for row, belief in zip(edits.values(), beliefs, strict=True):
-                row |= zip((f"{name}.{field}" for field in Belief._fields), belief, strict=True)
-
-        doubts = []
-        with sharing_trunks():
-            for name, reader in self._readers.items():
-                read = reader.read([reading])
-                note(name, reader.beliefs([(reading, patch) for patch in patches], read))
-                doubts.append(own := read[reading].gate[:-1].sum(1).clip(1e-6, 1))
-                summary = own.sum(), own.max(), np.log(own).mean()
-                sentence |= zip(
-                    (f"{name}.{k}" for k in ("sum", "most", "mean")), summary, strict=True
-                )
-        read = self._small.read([*{text for text, _ in made} | {reading}])
-        beliefs = self._small.beliefs([*((reading, patch) for patch in patches), *made], read)
-        note("small", beliefs[: len(patches)])
-        note("undo", beliefs[len(patches) :])
-        return Evidence(sentence, np.mean(doubts, 0), edits)
+        for patch, fluency, belief in zip(patches, fluencies, beliefs, strict=True):
+            facts = edits[patch] = _facts(reading, patch)
+            facts["fluency"] = fluency - whole
+            facts["fluency.net"] = fluency - whole - facts["growth"] * sentence["familiarity"]
+            facts["pieces"] = _more_words(reading, patch)
+            facts |= {f"grammar.{name}": value for name, value in belief._asdict().items()}
+        return Evidence(sentence, doubts, edits)
 
     def _fluencies(self, texts: Sequence[str]) -> list[float]:
         """Each text's log probability by the n-grams."""
@@ -88,12 +66,11 @@ class Witnesses:
         return [float(each[start + lead : end].sum()) for start, end in bounds]
 
 
-def _as_made(reading: str, patch: Patch) -> tuple[str, Patch]:
-    """The corrected words with some context, and the patch that would undo them."""
+def _more_words(reading: str, patch: Patch) -> int:
+    """How many more words the text round about is cut into. Mending a word makes fewer."""
     start, end, new = patch
-    before, new = reading[max(start - _REACH, 0) : start], new[:_LONGEST_READ]
-    undo = Patch(len(before), len(before) + len(new), reading[start:end])
-    return before + new + reading[end : end + _REACH], undo
+    before, after = reading[max(start - _REACH, 0) : start], reading[end : end + _REACH]
+    return len(words(before + new + after)) - len(words(before + reading[start:end] + after))
 
 
 def _facts(reading: str, patch: Patch) -> dict[str, float]:

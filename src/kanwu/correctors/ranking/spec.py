@@ -11,7 +11,7 @@ Method = Literal["mean", "vote"]
 
 
 class TreesSpec(Part, frozen=True, tag="trees"):
-    """Boosted trees over what the embedded networks and n-grams say of each edit."""
+    """Boosted trees over what the embedded grammar network and n-grams say of each edit."""
 
     file: str
 

@@ -19,7 +19,7 @@ _EDITABLE = re.compile(r"""(?!.*  )[A-Za-z .,;:!?'’"-]*""")
 _LONGEST_MOVE = 6
 
 
-def _align(text: str, corrected: str) -> list[Replacement]:
+def align_words(text: str, corrected: str) -> list[Replacement]:
     """Changes of whole words and marks. Whitespace only comes and goes with those."""
     old, new = list(_UNIT.finditer(text)), list(_UNIT.finditer(corrected))
     found = []
@@ -53,7 +53,7 @@ def _runs(old: list[str], new: list[str]) -> Iterator[tuple[int, int, int, int]]
         yield start, end, first, last
 
 
-ENGLISH = Language(_align, _UNIT.findall, 4, _EDITABLE)
+ENGLISH = Language(align_words, _UNIT.findall, 4, _EDITABLE)
 
 
 class EnglishCorrector:

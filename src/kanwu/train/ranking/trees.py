@@ -20,8 +20,8 @@ _FOLDS = 2
 _LIST_SIZES = 0, 1, 1, 3, 10
 """The second forest sees each source beside so many of its candidates."""
 _SOURCE_ROUNDS = 200
-_FOR = ("large.", "small.", "grammar.", "fluency", "sound", "shape")
-_AGAINST = ("undo.", "pieces", "lost", "verbatim", "negation")
+_FOR = ("grammar.", "fluency", "sound", "shape")
+_AGAINST = ("pieces", "lost", "verbatim", "negation")
 
 
 class Heard(NamedTuple):
