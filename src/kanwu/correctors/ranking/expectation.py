@@ -43,5 +43,6 @@ def estimates(
         own = [chances[patch] for patch in version]
         hits = fsum(own)
         score = (1 + RECALL_WEIGHT) * hits / (len(own) + RECALL_WEIGHT * max(wanted, hits, 1))
-        found[version] = Estimate((1 - right) * score, [(1 - right) * each for each in own])
+        # Squared, since a slight doubt that the source is wrong is mostly the estimate's own noise.
+        found[version] = Estimate((1 - right**2) * score, [(1 - right) * each for each in own])
     return found
