@@ -98,7 +98,7 @@ def test_a_swap_across_a_line_break_leaves_the_break():
     [
         "",
         " \r\n\u3000",
-        "Thiss is nott Chinese.",
+        "This is not Chinese.",
         "明日は雨が降るので、会議を中止します。",
         "我哋聽日去邊度食飯呀？",
         "三人行，必有我师焉；择其善者而从之。",

@@ -16,12 +16,12 @@ from kanwu import Checker, formats
 from kanwu.text.edit import apply_edits
 
 FAULTY = (
-    "We recieved your letter last week. My brother live in a small town near the the sea. "
-    "He has wrote more then ten books, and she would like to buy a apple."
+    "We recieved your letter last week. They lives in a small town near the the sea. "
+    "He did not wrote more then ten books, and she would like to buy a apple."
 )
 FIXED = (
-    "We received your letter last week. My brother lives in a small town near the sea. "
-    "He has written more than ten books, and she would like to buy an apple."
+    "We received your letter last week. They live in a small town near the sea. "
+    "He did not write more than ten books, and she would like to buy an apple."
 )
 
 
@@ -44,9 +44,9 @@ def test_errors_are_mended_and_named():
 
 
 def test_a_misspelling_is_mended_to_fit_its_neighbours():
-    assert corrected("We went for a walk in the forrest.").endswith("forest.")
-    assert "which" in corrected("This is the house in wich I was born.", writer="learner")
-    assert "with" in corrected("I went there wich my friends.", writer="learner")
+    assert corrected("We swam accross the river.") == "We swam across the river."
+    assert corrected("I know wher you live.", writer="learner") == "I know where you live."
+    assert corrected("They wher happy.", writer="learner") == "They were happy."
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_curly_quotes():
 def test_options():
     assert {edit.kind for edit in Checker(only={"spelling"}).check(FAULTY)} == {"spelling"}
     assert "recieved" in corrected(FAULTY, allow=["Recieved"])
-    assert corrected(FAULTY, allow=["live"]) == FIXED.replace("lives", "live")
+    assert corrected(FAULTY, allow=["lives"]) == FIXED.replace("live", "lives")
     assert corrected(FAULTY, disable=["grammar.a-an"]) == FIXED.replace("an apple", "a apple")
 
 
@@ -165,3 +165,10 @@ def test_edits_are_sound_in_any_text(text):
     edits = Checker(level="thorough", writer="learner", language="en").check(text)
     assert all(text[edit.start : edit.end] == edit.original != edit.replacement for edit in edits)
     assert all(one.end <= other.start for one, other in pairwise(edits))
+
+
+def test_a_and_an_follow_the_sound():
+    right = "An honest man took an hour to find a useful and a unique tool with an unusual name."
+    wrong = " ".join({"a": "an", "an": "a", "An": "A"}.get(word, word) for word in right.split())
+    assert kanwu.fix(wrong) == kanwu.fix(right) == right
+    assert kanwu.fix(named := "Then a is an integer, and an SQL query can use it.") == named

@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from kanwu.correctors.changes import changes_between, compose
@@ -25,6 +25,7 @@ def test_a_word_that_moves_is_one_change():
 
 
 @given(texts, texts, texts)
+@example("书书", "了书", "书了了")
 def test_composed_changes_give_the_last_text(first, second, third):
     composed = compose(first, changes(first, second), changes(second, third))
     assert apply_changes(first, composed) == third

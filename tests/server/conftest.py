@@ -37,7 +37,7 @@ class StandIn:
             known["(?<=公)圆"] = "园"
         return [
             sorted(
-                Change(*match.span(), new, 1.0)
+                Change(*match.span(), new, 1.0, "spelling")
                 for pattern, new in known.items()
                 for match in re.finditer(pattern, reading)
             )

@@ -89,4 +89,4 @@ def test_the_description_fits_the_answers(client):
     described = client.get("/openapi.json").json()
     example = described["paths"]["/api/check"]["post"]["requestBody"]["content"]
     (edit,) = edits(client, **example["application/json"]["example"])
-    assert list(edit) == described["components"]["schemas"]["Suggestion"]["required"]
+    assert set(edit) == set(described["components"]["schemas"]["Suggestion"]["properties"])

@@ -3,7 +3,7 @@
 import language_tool_python
 import pytest
 
-TEXT = "😀 他很建康。We recieved it. My brother live in a town near the the sea."
+TEXT = "😀 他很建康。We recieved it. They lives in a town near the the sea."
 
 
 @pytest.mark.parametrize(

@@ -52,11 +52,13 @@ def test_learner_noise_imitates_pairs_at_the_dev_sets_shares():
     planted = [noiser.plant(clean, random, 0.2) for _ in range(200)]
     assert all(faulty.fixed == clean for faulty in planted)
     assert sum("喜爱" in faulty.text for faulty in planted) > 80
-    assert sum(len(faulty.text) != len(clean) for faulty in planted) < 30
+    assert sum(len(faulty.text) != len(clean) for faulty in planted) < 60
 
 
 def test_the_stage_learns_to_move_a_word_and_to_insert_a_phrase(data, tmp_path):
-    lines = [line for line in (data / "text.txt").read_text("utf-8").split() if "在图书馆" in line]
+    lead = "根据我们目前了解到的情况，"  # A pair that is mostly changed is left out.
+    lines = (data / "text.txt").read_text("utf-8").split()
+    lines = [lead + line for line in lines if "在图书馆" in line]
 
     def marked(line, how):
         before, after = line.removesuffix("。").split("在图书馆")

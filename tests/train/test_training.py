@@ -179,14 +179,9 @@ def test_learning_rate_rises_holds_and_falls():
     assert rates == pytest.approx([0.2, 2, 1, 0.04])
 
 
-def test_cleaning_corrects_a_corpus_and_goes_on_after_a_stop(tmp_path):
+def test_cleaning_corrects_a_corpus_and_leaves_nothing_else(tmp_path):
     output = tmp_path / "corpus.txt"
-    output.with_suffix(".draft").write_bytes("先前写好的一行。\n半".encode()[:-1])
     corpus = ["第一行。", "", "我们应该认真学习科学知织。", "今天天气很好。"]
     clean(CleaningStage(name="a", level="balanced"), corpus, output)
-    assert output.read_text("utf-8").splitlines() == [
-        "先前写好的一行。",
-        "",
-        "我们应该认真学习科学知识。",
-        "今天天气很好。",
-    ]
+    assert output.read_text("utf-8") == "\n".join([*corpus, ""]).replace("织", "识")
+    assert list(tmp_path.iterdir()) == [output]

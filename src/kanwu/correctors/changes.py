@@ -42,7 +42,7 @@ def compose(reading: str, made: Sequence[Change], further: Sequence[Change]) -> 
     sure as its weakest part, and has the stage and the rule of its latest.
     """
     between = apply_changes(reading, made)
-    composed = []
+    composed: list[Change] = []
     shift = 0
     for start, end, earlier, later in _groups(made, further):
         growth = sum(map(_growth, earlier))
@@ -50,8 +50,14 @@ def compose(reading: str, made: Sequence[Change], further: Sequence[Change]) -> 
         replacement = apply_changes(between[start:end], inside)
         start, end, replacement = trimmed(reading, start - shift, end - shift - growth, replacement)
         shift += growth
+        parts = [*earlier, *later]
+        if composed and composed[-1].end == start and start in (composed[-1].start, end):
+            # Trimming has left an insertion against its neighbour.
+            parts.insert(0, last := composed.pop())
+            start, end, replacement = trimmed(
+                reading, last.start, end, last.replacement + replacement
+            )
         if start < end or replacement:
-            parts = [*earlier, *later]
             least = min(part.confidence for part in parts)
             composed.append(Change(start, end, replacement, least, *parts[-1][4:]))
     return composed

@@ -9,8 +9,8 @@ from math import prod
 import rjieba
 from rapidfuzz.distance import Hamming
 
-from kanwu.correctors.search import Search, encodable
-from kanwu.text.chars import HAN_CHAR
+from kanwu.correctors.search import Search
+from kanwu.text.chars import HAN_CHAR, encodable
 from kanwu.text.edit import Edit
 from kanwu.text.likeness import blurred, readings, sound_likeness
 from kanwu.text.script import is_traditional, simplify, traditionalise

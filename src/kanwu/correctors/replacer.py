@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kanwu.correctors.replacements import Replacement
-from kanwu.correctors.search import Search, encodable
+from kanwu.correctors.search import Search
 from kanwu.text.edit import OPAQUE, Edit
 from kanwu.text.words import words
 
@@ -66,5 +66,5 @@ def _is_chance(text: str, start: int, end: int) -> bool:
     if end - start != 2:
         return False
     first = max(start - _CONTEXT, 0)
-    edges = {first + word.end for word in words(encodable(text[first : end + _CONTEXT]))} | {0}
+    edges = {first + word.end for word in words(text[first : end + _CONTEXT])} | {0}
     return start + 1 in edges and edges.isdisjoint((start, end))

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from kanwu.text.chars import encodable
+
 _WRAP = re.compile(r"(?<=[^\x00-\x7f])[ \t]*(?:\r\n?|\n)[ \t]*(?=[^\x00-\x7f])")
 
 
@@ -38,8 +39,3 @@ class Search:
             (start + shifts[bisect_right(joints, start)], end + shifts[bisect_left(joints, end)])
             for start, end, _ in self.hits(_WRAP.sub("", text))
         )
-
-
-def encodable(text: str) -> str:
-    """`text` without lone surrogates, for libraries that read UTF-8."""
-    return _SURROGATE.sub("\ufffd", text)

@@ -2,6 +2,7 @@
 
 from array import array
 from bisect import bisect_left, bisect_right
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -95,4 +96,11 @@ class Prose:
             if text != self.text[start:end]:
                 span = origin + (start - first) * width, origin + (end - first) * width
                 splices.append(Splice(*span, text, piece))
-        return splices if covered == len(edit.original) else []
+        if covered == len(edit.original):
+            return splices
+        # A word that goes from the end of a line takes the space before it, and leaves the break.
+        start, end = edit.start - 1, edit.end - 1
+        word, before = edit.original[:-1], self.text[start : edit.start]
+        if not edit.replacement and word.isalpha() and before == edit.original[-1] == " ":
+            return self.splices(replace(edit, start=start, end=end, original=" " + word))
+        return []

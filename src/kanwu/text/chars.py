@@ -7,7 +7,13 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 
 HAN_CHAR = re.compile(f"[{HAN}]")
 HAN_RUN = re.compile(f"[{HAN}]+")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_han(char: str) -> bool:
     return HAN_CHAR.fullmatch(char) is not None
+
+
+def encodable(text: str) -> str:
+    """`text` with a stand-in for each lone surrogate, for libraries that read UTF-8."""
+    return _SURROGATE.sub("\ufffd", text)

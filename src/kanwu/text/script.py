@@ -5,7 +5,7 @@ from functools import cache
 
 from opencc import OpenCC
 
-from kanwu.text.chars import HAN, HAN_CHAR
+from kanwu.text.chars import HAN, HAN_CHAR, encodable
 from kanwu.text.tokens import tokenise
 
 _KANA = "ぁ-ゖァ-ヺｦ-ﾝ"
@@ -41,7 +41,7 @@ def _converter(name: str) -> OpenCC:
 
 def _convert(name: str, reading: str) -> str:
     """Position by position; the few conversions that change the length are left undone."""
-    converted: str = _converter(name).convert(reading)
+    converted: str = _converter(name).convert(encodable(reading))
     return converted if len(converted) == len(reading) else reading
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import rjieba
 
+from kanwu.text.chars import encodable
+
 NAME_TAGS = frozenset({"nr", "nrfg", "nrt", "ns", "nt", "nz"})
 
 
@@ -18,7 +20,7 @@ def words(text: str, *, guess: bool = False) -> list[Word]:
     """Dictionary words and single characters; with `guess`, also likely new words and names."""
     found = []
     start = 0
-    for word, tag in rjieba.tag(text, guess):
+    for word, tag in rjieba.tag(encodable(text), guess):
         found.append(Word(start, start + len(word), tag))
         start += len(word)
     return found

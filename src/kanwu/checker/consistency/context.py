@@ -1,8 +1,8 @@
 """What both kinds of finding need from the text round them."""
 
 from kanwu.checker.sentence import Sentence
-from kanwu.correctors.search import encodable
 from kanwu.text import script
+from kanwu.text.chars import encodable
 from kanwu.text.edit import Edit
 from kanwu.text.sentences import Passage
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kanwu.correctors.ngrams import code_points
-from kanwu.correctors.search import encodable
+from kanwu.text.chars import encodable
 from kanwu.text.likeness import blurred, readings
 
 _BITS = 21

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kanwu.correctors.corrector import Change, InContext
 from kanwu.correctors.english.decoding import Decoder, choose
 from kanwu.correctors.english.draft import Draft
+from kanwu.correctors.english.neighbours import article_changes, repeats
 from kanwu.correctors.english.network import EnglishNetwork
 from kanwu.correctors.english.pieces import Pieces
 from kanwu.correctors.english.spec import EnglishTaggerSpec
@@ -64,7 +65,7 @@ class EnglishTaggerCorrector:
         return found
 
     def _spell(self, draft: Draft, writer: Writer) -> bool:
-        """Mend the misspellings. False if so few words are English that it is best left alone."""
+        """Mend what needs no network. False if too few words are English to go on."""
         sentence = Written(draft.text, self._lexicon)
         changes = list(self._speller.changes(sentence, writer))
         likely = [change for change in changes if change.confidence >= _LIKELY_TYPO]
@@ -73,6 +74,8 @@ class EnglishTaggerCorrector:
         if unknown > 1 and 3 * (2 * unknown - len(likely)) > 2 * words:
             return False
         draft.make(likely)
+        draft.make(repeats(Written(draft.text, self._lexicon)))
+        draft.make(article_changes(Written(draft.text, self._lexicon), self._lexicon))
         return True
 
     def _tag(self, parts: list[_Part], level: Level, writer: Writer) -> Iterator[_Part]:

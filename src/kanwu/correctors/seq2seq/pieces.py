@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from kanwu.correctors.manifest import read_vocabulary
-from kanwu.correctors.search import encodable
 from kanwu.correctors.seq2seq.spec import Seq2SeqSpec
 from kanwu.errors import KanwuError, require_extra
+from kanwu.text.chars import encodable
 from kanwu.text.tokens import SYMBOL_MARK, UNK, Vocabulary
 
 TOKENIZER = "tokenizer.json"

@@ -50,6 +50,7 @@ def hear(stage: TreesStage, witnesses: Witnesses) -> list[Heard]:
 def fit_forests(heard: Sequence[Heard], stage: TreesStage) -> Forests:
     """The forest for sources learns from edits' chances out of fold, as it will meet them."""
     random = Random(0)
+    heard = random.sample(heard, len(heard))
     rows, rights, weights = [], [], []
     for fold in range(_FOLDS):
         others = [each for at, each in enumerate(heard) if at % _FOLDS != fold]
