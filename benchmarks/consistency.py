@@ -61,18 +61,19 @@ def plant(texts: list[str]) -> None:
         if count >= 5 and sound(char):
             homophones[sound(char)].append(char)
     random.seed(0)
-    planted, found = Counter[str](), Counter[str]()
-    for text in texts:
-        for kind, at, char in slips(text, homophones):
-            edits = consistency.find(text[:at] + char + text[at + 1 :], "balanced")
+    every = [(text, *slip) for text in texts for slip in slips(text, homophones)]
+    for level in ("balanced", "thorough"):
+        planted, found = Counter[str](), Counter[str]()
+        for text, kind, at, char in every:
+            edits = consistency.find(text[:at] + char + text[at + 1 :], level)
             planted[kind] += 1
             found[kind] += any(edit.start <= at < edit.end for edit in edits)
-    for kind, count in planted.items():
-        print(f"{kind}: {found[kind]} of {count} planted are found")
-    start = process_time()
-    alarms = sum(len(consistency.find(text, "balanced")) for text in texts)
-    cost = 1e6 * (process_time() - start) / sum(map(len, texts))
-    print(f"as they are: {alarms} findings, {cost:.2f} µs a character")
+        for kind, count in planted.items():
+            print(f"{level}, {kind}: {found[kind]} of {count} planted are found")
+        start = process_time()
+        alarms = sum(len(consistency.find(text, level)) for text in texts)
+        cost = 1e6 * (process_time() - start) / sum(map(len, texts))
+        print(f"{level}, as they are: {alarms} findings, {cost:.2f} µs a character")
 
 
 def main(path: Path) -> None:

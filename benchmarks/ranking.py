@@ -20,7 +20,7 @@ from types import SimpleNamespace
 
 import msgspec
 
-from kanwu.checker.estimation import EMBEDDED_RANKER
+from kanwu.checker.estimation import EMBEDDED_RANKER, load_ranker
 from kanwu.checker.ranking import rank
 from kanwu.checker.versions import Tokenised, version_of
 from kanwu.correctors.manifest import read_manifest
@@ -34,6 +34,7 @@ from kanwu.scoring.candidates import Outcome, measures, read_listings, sentence_
 
 TUNED = 600
 """The sentences before this one have steered choices."""
+SAMPLE = 300
 
 
 def row(name, sets, choose, first=TUNED):
@@ -127,6 +128,9 @@ def embedded(sets):
 
 
 def published(sets, folder):
+    """On a sample, since each of seven networks reads every candidate."""
+    sets = [listings[: TUNED + SAMPLE] for listings in sets]
+
     def cached(estimator):
         estimate = cache(lambda reading, poll: estimator.estimate(reading, dict(poll)))
         return SimpleNamespace(estimate=lambda text, poll: estimate(text, tuple(poll.items())))
@@ -138,6 +142,7 @@ def published(sets, folder):
     plain = msgspec.structs.replace(spec, enumeration=False)
     for part, estimator in zip(spec.estimators, estimators, strict=True):
         row(part.network, sets, chooser(Ranker(plain, [estimator])))
+    row("embedded", sets, chooser(load_ranker(None)))
     mean = Ranker(plain, estimators)
     row("mean", sets, chooser(mean))
     for votes in (1, 3, 4):

@@ -111,3 +111,9 @@ def test_a_word_that_the_document_repeats_is_no_typo(rule, spared):
     text = "这款数智平台很好。他们谈到数智转型。公司的数智团队有十人。我不懂数智。"
     edit = Edit(3, 4, "智", "字", "spelling", 0.8, rule, "")
     assert (guarded(text, [edit])[0].confidence < 0.3) == spared
+
+
+def test_a_lone_pronoun_in_a_run_of_the_other_is_found_only_at_thorough():
+    text = "她起得很早。她先去跑步。吃过早饭，{}就出门了。她总是很准时。"
+    assert changes(text.format("他"), "thorough") == [("他", "她")]
+    assert changes(text.format("他")) == changes(text.format("经理打来电话，他"), "thorough") == []

@@ -10,4 +10,4 @@ def find(text: str, level: Level) -> list[Edit]:
     """Sorted and not overlapping. Only the writer knows who is meant, so none is made unseen."""
     if level == "cautious":
         return []
-    return merge_edits(variants.find(text, level), pronouns.find(text))
+    return merge_edits(variants.find(text, level), pronouns.find(text, level))

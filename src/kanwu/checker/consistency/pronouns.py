@@ -1,18 +1,22 @@
-"""他 or 她, where the only person in the sentences before is of the other sex."""
+"""他 or 她, where the person in the sentences before is of the other sex."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kanwu.checker.consistency.context import finding, plain
-from kanwu.text.edit import Edit
-from kanwu.text.names import is_role
+from kanwu.text.edit import Edit, Level, merge_edits
+from kanwu.text.names import SURNAME, is_role
 from kanwu.text.spans import Span
-from kanwu.text.words import words
+from kanwu.text.words import Word, words
 
 RULE = "consistency.pronoun"
 
 _MESSAGE = "“{old}”疑为“{new}”：前文所说的人是“{person}”"
-_CONFIDENCE = 0.8
+_ODD_MESSAGE = "“{old}”疑为“{new}”：前后文都用“{new}”"
+_CONFIDENCE, _ODD_CONFIDENCE = 0.8, 0.35
+_LEAST_RUN, _LAST_OF_RUN = 3, 120
 _BEFORE, _AFTER = 300, 60
 _NEAREST = 80
 """How far back the person may last have been spoken of."""
@@ -40,7 +44,35 @@ _DESCRIPTION = re.compile(f"{_IS}(?:{'|'.join(_NOUNS.values())})[，。！；,]"
 _OWN = re.compile(r"(?:^|[。！？!?，,\s])(?:我|我们|我家)的?小?$")
 
 
-def find(text: str) -> list[Edit]:
+def find(text: str, level: Level) -> list[Edit]:
+    return merge_edits(_against_a_person(text), _odd_ones(text) if level == "thorough" else ())
+
+
+def _odd_ones(text: str) -> Iterator[Edit]:
+    """A pronoun among several of the other, with nobody new brought in since the last of those."""
+    places = [match.start() for match in _PRONOUN.finditer(text)]
+    for last, at in pairwise(places):
+        written, new = text[at], text[last]
+        if written == new or at - last > _LAST_OF_RUN:
+            continue
+        near = places[bisect_left(places, at - _BEFORE) : bisect_left(places, at + _BEFORE)]
+        between = plain(text[last:at])
+        if (
+            _LEAST_RUN <= sum(text[each] == new for each in near) == len(near) - 1
+            and not _SEXED[written].search(plain(text[max(at - _BEFORE, 0) : at]))
+            and not _QUOTE.search(between)
+            and not any(_is_person(between, word) for word in words(between, guess=True))
+        ):
+            yield finding(text, at, new, RULE, _ODD_CONFIDENCE, _ODD_MESSAGE)
+
+
+def _is_person(text: str, word: Word) -> bool:
+    written = text[word.start : word.end]
+    named = word.tag.startswith("nr") and (word.tag != "nr" or SURNAME.match(written) is not None)
+    return is_role(written) or (named and len(written) > 1)
+
+
+def _against_a_person(text: str) -> list[Edit]:
     found: list[Edit] = []
     for match in _SUBJECT.finditer(text):
         at, written = match.start(1), match[1]
