@@ -35,4 +35,4 @@ class Seq2SeqSpec(CorrectorSpec, frozen=True, kw_only=True, tag="seq2seq"):
     beam: Annotated[int, Meta(ge=1, le=MAX_BEAM)] = 1
     keep_bias: Annotated[float, Meta(ge=-10, le=10)] = 0.0
     """What greedy search adds to the log-probability of copying the next token."""
-    thresholds: ByLevel = ByLevel(cautious=0.9, balanced=0.65, thorough=0.3)
+    thresholds: ByLevel = ByLevel(cautious=0.9, balanced=0.65, thorough=0.45)
