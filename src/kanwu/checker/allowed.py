@@ -1,16 +1,14 @@
 """Finds the words that the user wants left alone."""
 
-import re
 import string
 from collections.abc import Iterable
 
 from kanwu.correctors.search import Search
-from kanwu.text.chars import HAN_CHAR
+from kanwu.text.chars import HAN_CHAR, TWO_LETTERS
 from kanwu.text.english_spacing import Flowed
 from kanwu.text.spans import Span
 
 _FOLDED = str.maketrans(string.ascii_uppercase + "’", string.ascii_lowercase + "'")
-_LETTERS = re.compile("[A-Za-z]{2}")
 
 
 class Allowed:
@@ -29,6 +27,6 @@ class Allowed:
         if self._english:
             flowed = Flowed(text)
             for start, end, _ in self._english.hits(flowed.text.translate(_FOLDED)):
-                if not any(at and _LETTERS.match(flowed.text, at - 1) for at in (start, end)):
+                if not any(at and TWO_LETTERS.match(flowed.text, at - 1) for at in (start, end)):
                     spans.append((flowed.origin(start), flowed.origin(end)))
         return sorted(spans)

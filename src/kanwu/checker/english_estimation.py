@@ -7,7 +7,7 @@ from math import fsum, prod
 from kanwu.checker.checker import Checker
 from kanwu.checker.english import as_edit
 from kanwu.correctors.corrector import Change
-from kanwu.correctors.ranking.estimate import Patch, best_first, patched, poll_of
+from kanwu.correctors.ranking.estimate import Patch, best_first, patched, poll_of, texts_in_order
 from kanwu.correctors.ranking.expectation import agreed, estimates
 from kanwu.correctors.seq2seq.english import align_words
 from kanwu.text.edit import Edit
@@ -35,8 +35,7 @@ def ranked_english(
     right = (1 - max([_UNSEEN_ERROR, *chances.values()])) * prod(1 - e.confidence for e in own)
     mended = {edit for patch in chances for edit in _meeting(patch, own)}
     found = estimates(poll, chances, right, fsum(e.confidence for e in own if e not in mended))
-    places = {version: place for place, version in enumerate(best_first(found))}
-    for text in sorted(versions, key=lambda text: places[versions[text]]):
+    for text in texts_in_order(versions, best_first(found)):
         score, probabilities = found[versions[text]]
         changes = (
             Change(*patch, p) for patch, p in zip(versions[text], probabilities, strict=True)

@@ -8,7 +8,7 @@ from threading import Lock
 from kanwu.checker.versions import Tokenised, spliced, version_of
 from kanwu.correctors.loading import model_folder, stamp_of
 from kanwu.correctors.manifest import EMBEDDED, read_manifest
-from kanwu.correctors.ranking.estimate import poll_of
+from kanwu.correctors.ranking.estimate import poll_of, texts_in_order
 from kanwu.correctors.ranking.marks import is_punctuation
 from kanwu.correctors.ranking.ranker import Ranker, open_ranker
 from kanwu.correctors.ranking.spec import RankerSpec
@@ -43,8 +43,7 @@ def ranked(
     tokens = {text: Tokenised.of(text) for text in dict.fromkeys([source, *sorted(texts)])}
     versions = {text: version_of(tokens[source], each) for text, each in tokens.items()}
     estimates = load_ranker(model).rank(tokens[source].reading, poll_of(versions, counts))
-    places = {version: place for place, version in enumerate(estimates)}
-    for text in sorted(tokens, key=lambda text: places[versions[text]]):
+    for text in texts_in_order(versions, estimates):
         score, probabilities = estimates[versions[text]]
         splices = spliced(tokens[source], tokens[text], versions[text])
         edits = (_edit(source, *each, p) for each, p in zip(splices, probabilities, strict=True))

@@ -1,18 +1,16 @@
 """The library's interface to quality estimation."""
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from kanwu.errors import KanwuError
-from kanwu.text.chars import HAN_CHAR
+from kanwu.text.chars import HAN_CHAR, TWO_LETTERS
 from kanwu.text.edit import Edit
 
 MAX_CHARACTERS = 100_000
 """In the source, and in each candidate."""
 MAX_CANDIDATES = 1000
-_WORD = re.compile("[A-Za-z]{2}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +55,7 @@ def rank(
     counts = candidates if isinstance(candidates, Mapping) else None
     if counts and not all(isinstance(count, int) and count > 0 for count in counts.values()):
         raise KanwuError("a mapping of candidates must give each a count of 1 or more")
-    if HAN_CHAR.search(source) or not _WORD.search(source):
+    if HAN_CHAR.search(source) or not TWO_LETTERS.search(source):
         found = ranked(source, texts, counts, None if model is None else os.fspath(model))
     else:
         found = ranked_english(source, texts, counts)

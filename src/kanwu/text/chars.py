@@ -7,6 +7,8 @@ HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 
 HAN_CHAR = re.compile(f"[{HAN}]")
 HAN_RUN = re.compile(f"[{HAN}]+")
+TWO_LETTERS = re.compile("[A-Za-z]{2}")
+"""The least sign of a Latin word."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from kanwu.text.chars import HAN, HAN_CHAR
+from kanwu.text.chars import HAN, HAN_CHAR, TWO_LETTERS
 from kanwu.text.english_words import FUNCTION_WORDS, word_set
 from kanwu.text.paragraphs import paragraphs
 from kanwu.text.spans import UNTOUCHABLE, Span
@@ -28,7 +28,6 @@ _SHORT_FORM = re.compile(
 )
 _GOES_ON = re.compile(r"\s+[a-z0-9(]")
 _EAST_ASIAN = re.compile(f"[{HAN}。、\u3040-\u30ff\uac00-\ud7af]")
-_LATIN = re.compile("[A-Za-z]{2}")
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 _CODE = re.compile(r"[{}=]|\w\(|::|->|>>>|&&|\|\||\);|\w\[")
 
@@ -53,7 +52,7 @@ def split_sentences(text: str) -> Iterator[Span]:
     stands inside a Chinese sentence is left out.
     """
     for start, end in paragraphs(text, _wraps):
-        if not _LATIN.search(text, start, end):
+        if not TWO_LETTERS.search(text, start, end):
             continue
         if marker := _MARKER.match(text, start, end):
             start = marker.end()
@@ -61,7 +60,7 @@ def split_sentences(text: str) -> Iterator[Span]:
         for stop, chinese_stop in chain(_stops(text, start, end), [(end, False)]):
             sentence = text[start:stop]
             in_chinese = in_chinese or _EAST_ASIAN.search(sentence) is not None
-            if not in_chinese and _LATIN.search(sentence):
+            if not in_chinese and TWO_LETTERS.search(sentence):
                 yield stop - len(sentence.lstrip()), start + len(sentence.rstrip())
             start, in_chinese = stop, in_chinese and not chinese_stop
 

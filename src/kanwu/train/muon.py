@@ -36,7 +36,9 @@ class Muon(torch.optim.Optimizer):
         (group,) = self.param_groups
         for weight in group["params"]:
             if weight.grad is not None:
-                mean = self.state[weight].setdefault("mean", torch.zeros_like(weight))
+                if not (state := self.state[weight]):
+                    state["mean"] = torch.zeros_like(weight)
+                mean = state["mean"]
                 ahead = weight.grad.lerp(mean.lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM)
                 size = group["lr"] * _ADAM_RMS * max(weight.shape) ** 0.5
                 weight.data.mul_(1 - group["lr"] * _WEIGHT_DECAY)

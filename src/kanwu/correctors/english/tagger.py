@@ -1,6 +1,7 @@
 """The English corrector: the speller, and then the edit tagger in rounds."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,8 +75,10 @@ class EnglishTaggerCorrector:
         if unknown > 1 and 3 * (2 * unknown - len(likely)) > 2 * words:
             return False
         draft.make(likely)
-        draft.make(repeats(Written(draft.text, self._lexicon)))
-        draft.make(article_changes(Written(draft.text, self._lexicon), self._lexicon))
+        for rule in (repeats, partial(article_changes, lexicon=self._lexicon)):
+            if sentence.text != draft.text:
+                sentence = Written(draft.text, self._lexicon)
+            draft.make(rule(sentence))
         return True
 
     def _tag(self, parts: list[_Part], level: Level, writer: Writer) -> Iterator[_Part]:

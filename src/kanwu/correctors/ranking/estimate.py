@@ -1,7 +1,7 @@
 """What every estimator offers."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 
@@ -62,3 +62,9 @@ def undoing(reading: str, version: Version) -> Version:
 def best_first(estimates: Mapping[Version, Estimate]) -> list[Version]:
     """A tie goes to the fewer edits, and never depends on the order given."""
     return sorted(estimates, key=lambda version: (-estimates[version].score, len(version), version))
+
+
+def texts_in_order(versions: Mapping[str, Version], order: Iterable[Version]) -> list[str]:
+    """By their versions' places in `order`. Texts with the same version stay as they were."""
+    places = {version: place for place, version in enumerate(order)}
+    return sorted(versions, key=lambda text: places[versions[text]])
