@@ -39,8 +39,8 @@ def test_half_precision_is_close_to_int8(cpu_as_cuda):
         (half,) = Network(EMBEDDED, "small").encode(rows, "native")
     differences = np.abs(half.gate - int8.gate)
     assert 0 < differences.mean() < 0.005
-    assert differences.max() < 0.2
-    assert np.corrcoef(half.states.ravel(), int8.states.ravel())[0, 1] > 0.995
+    assert differences.max() < 0.1
+    assert np.corrcoef(half.states.ravel(), int8.states.ravel())[0, 1] > 0.999
 
 
 def test_a_checker_makes_the_same_edits_with_graphs_of_its_own(cpu_as_cuda, monkeypatch):

@@ -168,11 +168,16 @@ def test_levels_differ_in_confidence():
 
 
 def test_a_learner_is_expected_to_err_more():
-    text = "他对这件事的反映很大。"
-    native, learner = (
-        Checker(writer=w, level="thorough").check(text)[0] for w in ("native", "learner")
+    """On the whole: the networks also read a learner's sentence a little differently."""
+    texts = ["他对这件事的反映很大。", "他们做在一起聊天。", "这是我的权力。", "他高兴的跳了。"]
+    checkers = (
+        Checker(writer=w, level="thorough", only={"spelling"}) for w in ("native", "learner")
     )
-    assert learner.confidence > native.confidence
+    native, learner = (
+        sum(edit.confidence for edits in checker.check_many(texts) for edit in edits)
+        for checker in checkers
+    )
+    assert learner > native > 0
 
 
 def test_results_do_not_depend_on_batch_or_threads():

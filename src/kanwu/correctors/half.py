@@ -31,25 +31,28 @@ def half_precision(path: Path) -> bytes:
 
 
 def _product(product: NodeProto, makers: dict[str, NodeProto]) -> Iterator[NodeProto]:
-    """What `product` computes. Each token is scaled to within ±1, so that no sum overflows."""
-    quantised, weight, _, weight_scale, _ = product.input
-    states, flat_scales, _ = makers[quantised].input
-    scales = makers[flat_scales].input[0]
+    """What `product` computes. Each token is scaled to about ±1, so that no sum overflows."""
+    quantised, weight, after, weight_scale, _, *rest = product.input
+    states, scales, _ = makers[quantised].input
+    if scales in makers:  # One for each token, from a column.
+        scales = makers[scales].input[0]
     (out,) = product.output
 
     def node(op: str, inputs: list[str], name: str, to: int | None = None) -> NodeProto:
         return helper.make_node(op, inputs, [out + name], to=to)
 
-    # onnxruntime folds these three into a constant as it loads the graph.
+    # onnxruntime folds these four into constants as it loads the graph.
     yield node("Cast", [weight], ".steps", TensorProto.FLOAT)
     yield node("Mul", [out + ".steps", weight_scale], ".weight")
     yield node("Cast", [out + ".weight"], ".weight16", TensorProto.FLOAT16)
+    yield node("Mul", [after, _RANGE], ".after")
     yield node("Mul", [scales, _RANGE], ".largest")
     yield node("Div", [states, out + ".largest"], ".unit")
     yield node("Cast", [out + ".unit"], ".unit16", TensorProto.FLOAT16)
     yield node("MatMul", [out + ".unit16", out + ".weight16"], ".product16")
     yield node("Cast", [out + ".product16"], ".product", TensorProto.FLOAT)
-    yield node("Mul", [out + ".product", _RANGE], "")
+    yield node("Mul", [out + ".product", out + ".after"], ".scaled")
+    yield node("Sum", [out + ".scaled", *rest[1:]], "")  # The bias, if the product has it.
 
 
 def _needed(nodes: Sequence[NodeProto], wanted: set[str]) -> list[NodeProto]:

@@ -23,6 +23,7 @@ from kanwu.correctors.manifest import (
 )
 from kanwu.errors import KanwuError
 from kanwu.train import graphs, halves
+from kanwu.train.intakes import any_ids, measure_intakes
 from kanwu.train.tagger import Tagger
 from kanwu.train.weights import Weights
 
@@ -72,7 +73,9 @@ def export_tagger(weights: Weights, folder: Path, name: str) -> None:
     rows = {"ids": torch.ones(3, 5, dtype=torch.long), "learner": torch.zeros(3, dtype=torch.long)}
     traced = trace_upper(Crown(tagger), Heads(tagger), tagger.token.embedding_dim, name)
     traced[f"{name}.trunk.onnx"] = graphs.trace(Trunk(tagger), rows, ["trunk"])
-    graphs.save(traced, weights, folder / f"{name}.safetensors")
+    ids = any_ids(tagger.token.num_embeddings)
+    intakes = measure_intakes(tagger, ids, torch.arange(len(ids)) % 2)
+    graphs.save(traced, weights, folder / f"{name}.safetensors", intakes=intakes)
 
 
 def write_manifest(

@@ -3,25 +3,19 @@
 import json
 import logging
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
 import onnx
 import safetensors.torch
 import torch
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import TensorProto
 from torch import Tensor, nn
 
-from kanwu.train.weights import SCALE, TRANSPOSED, Weights
+from kanwu.train import int8
+from kanwu.train.intakes import Intake
+from kanwu.train.weights import TRANSPOSED, Weights
 
-_CONSTANTS = {
-    "int8.last": np.array([-1]),
-    "int8.step": np.array(1 / 127, np.float32),
-    "int8.least": np.array(0.17, np.float32),
-    "int8.one": np.array(1, np.float32),
-    "int8.zero": np.array(128, np.uint8),
-}
 _OWNER = "network."
 
 
@@ -69,6 +63,7 @@ def save(
     weights: Weights,
     path: Path,
     borrowed: Mapping[str, Path] | None = None,
+    intakes: Mapping[str, Intake] | None = None,
 ) -> None:
     """Write `weights` to `path`, and beside it each graph, in int8, under its file name.
 
@@ -93,7 +88,7 @@ def save(
         places |= _places(lender.read_bytes(), lender.name, prefix)
     places |= _places(data, path.name)
     for file, model in graphs.items():
-        _rewrite(model, places)
+        int8.rewrite(model, places, {_OWNER + name: each for name, each in (intakes or {}).items()})
         onnx.save(model, path.with_name(file))
 
 
@@ -114,69 +109,3 @@ def _places(data: bytes, file: str, prefix: str = "") -> dict[str, TensorProto]:
             tensor.external_data.add(key=key, value=str(value))
         places[tensor.name] = tensor
     return places
-
-
-def _rewrite(model: onnx.ModelProto, places: Mapping[str, TensorProto]) -> None:
-    graph = model.graph
-    after_gelu = {node.output[0] for node in graph.node if node.op_type == "Gelu"}
-    nodes: list[NodeProto] = []
-    for node in graph.node:
-        if node.op_type == "Gemm" and node.input[1] + SCALE in places:
-            nodes += _int8_product(node, places, node.input[0] in after_gelu)
-        elif node.op_type == "Gather" and node.input[0] + SCALE in places:
-            nodes += _int8_lookup(node)
-        elif any(name + SCALE in places for name in node.input):
-            raise NotImplementedError(f"{node.op_type} has no int8 form")
-        else:
-            nodes.append(node)
-    known = {tensor.name: tensor for tensor in graph.initializer} | dict(places)
-    known |= {name: numpy_helper.from_array(value, name) for name, value in _CONSTANTS.items()}
-    used = sorted({name for node in nodes for name in node.input} & known.keys())
-    graph.CopyFrom(
-        helper.make_graph(nodes, graph.name, graph.input, graph.output, [known[n] for n in used])
-    )
-    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
-
-
-def _int8_lookup(gather: NodeProto) -> Iterator[NodeProto]:
-    (table, ids), (out,) = gather.input, gather.output
-    yield helper.make_node("Gather", [table, ids], [f"{out}.int"])
-    yield helper.make_node("Cast", [f"{out}.int"], [f"{out}.float"], to=TensorProto.FLOAT)
-    yield helper.make_node("Gather", [table + SCALE, ids], [f"{out}.scale"])
-    yield helper.make_node("Mul", [f"{out}.float", f"{out}.scale"], [out])
-
-
-def _int8_product(
-    gemm: NodeProto, places: Mapping[str, TensorProto], after_gelu: bool
-) -> list[NodeProto]:
-    """A dense layer in integers, with a scale for each token.
-
-    One scale for the whole batch would cost accuracy, and make a result depend on its batch.
-    """
-    (states, weight, *bias), (out,) = gemm.input, gemm.output
-    nodes: list[NodeProto] = []
-
-    def add(op: str, *inputs: str, domain: str | None = None, axis: int | None = None) -> str:
-        name = f"{out}.{len(nodes)}"
-        nodes.append(helper.make_node(op, inputs, [name], domain=domain, axis=axis))
-        return name
-
-    # GELU never goes under -0.17, so its wide output needs no pass for absolute values.
-    largest = add("ReduceMax", states if after_gelu else add("Abs", states), "int8.last")
-    scale = add("Mul", add("Max", largest, "int8.least"), "int8.step")
-    scales = add("Reshape", scale, "int8.last")
-    zeros = add("Expand", "int8.zero", add("Shape", scales))
-    product = add(
-        "MatMulIntegerToFloat",
-        add("QuantizeLinear", states, scales, zeros, axis=0),
-        weight + TRANSPOSED if weight + TRANSPOSED in places else add("Transpose", weight),
-        "int8.one",
-        add("Reshape", weight + SCALE, "int8.last"),
-        "int8.zero",
-        domain="com.microsoft",
-    )
-    scaled = add("Mul", product, scale)
-    if bias:
-        add("Add", scaled, *bias)
-    nodes[-1].output[0] = out
-    return nodes

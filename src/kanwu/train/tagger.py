@@ -28,6 +28,20 @@ class Packing:
     def rows(self, flat: Tensor) -> Tensor:
         return F.embedding(self._slots, flat)
 
+    def by_head(self, flat: Tensor, heads: int) -> list[Tensor]:
+        """Queries, keys and values, each as rows by heads, in one copy from their flat run."""
+        vectors = flat.reshape(-1, flat.size(1) // (3 * heads))
+        own = torch.arange(3 * heads, device=flat.device)[:, None]
+        places = self._slots[:, None] * (3 * heads) + own
+        return [F.embedding(each, vectors) for each in places.chunk(3, dim=1)]
+
+    def from_heads(self, rows: Tensor) -> Tensor:
+        """The flat run, in one copy from rows by heads."""
+        _, heads, width, size = rows.shape
+        first = self._real + self._real // width * ((heads - 1) * width)
+        places = first[:, None] + torch.arange(heads, device=rows.device) * width
+        return F.embedding(places, rows.reshape(-1, size)).flatten(1)
+
 
 class Layer(nn.Module):
     def __init__(self, width: int, heads: int, inner: int) -> None:
@@ -42,10 +56,9 @@ class Layer(nn.Module):
         self.dropout = nn.Dropout(0.0)
 
     def forward(self, states: Tensor, packing: Packing) -> Tensor:
-        by_head = torch.unflatten(packing.rows(self.qkv(states)), 2, (3 * self.heads, -1))
-        query, key, value = by_head.transpose(1, 2).chunk(3, dim=1)
+        query, key, value = packing.by_head(self.qkv(states), self.heads)
         scores = query @ key.mT * query.size(3) ** -0.5 + packing.mask
-        attended = packing.flat((scores.softmax(-1) @ value).transpose(1, 2).flatten(2))
+        attended = packing.from_heads(scores.softmax(-1) @ value)
         states = self.norm1(states + self.dropout(self.out(attended)))
         result: Tensor = self.norm2(states + self.dropout(self.down(F.gelu(self.up(states)))))
         return result

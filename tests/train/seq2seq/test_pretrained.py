@@ -77,7 +77,8 @@ def test_the_exported_graphs_agree_with_and_without_the_cache(pretrained, tmp_pa
     where = [next(places(lesson.source, []))] * len(tokens)
     whole, _ = step([tokens], [where], None)
     expected = theirs(original, batch).numpy()
-    assert np.abs(whole[0] - expected).mean() < 0.1 * expected.std()
+    # Under 0.05 but for AVX2, whose sums of two int8 products can saturate.
+    assert np.abs(whole[0] - expected).mean() < 0.06 * expected.std()
     parts, cache = [], None
     for part in (slice(0, 1), slice(1, 6), slice(6, 7), slice(7, None)):
         scores, cache = step([tokens[part]] * 2, [where[part]] * 2, cache)

@@ -12,6 +12,7 @@ from kanwu.correctors.english.tables import COUNTS, NETWORK, TABLES, Counts, Tab
 from kanwu.train import graphs
 from kanwu.train.english.network import EnglishTagger
 from kanwu.train.export import write_manifest
+from kanwu.train.intakes import any_ids, measure_intakes
 from kanwu.train.weights import Weights
 
 
@@ -33,7 +34,11 @@ def export_english(
     }
     graph = graphs.trace(_Chances(tagger), inputs, ["actions", "insertions"])
     weights = Weights.of(tagger, int8_step)
-    graphs.save({f"{NETWORK}.onnx": graph}, weights, folder / f"{NETWORK}.safetensors")
+    ids = any_ids(tagger.pieces.num_embeddings)
+    traits = (ids.flatten()[:, None] + torch.arange(TRAITS)) % 5 == 0
+    intakes = measure_intakes(tagger, ids, traits.float(), torch.arange(len(ids)) % 2)
+    file = folder / f"{NETWORK}.safetensors"
+    graphs.save({f"{NETWORK}.onnx": graph}, weights, file, intakes=intakes)
     for name, content in {TABLES: tables, COUNTS: counts}.items():
         (folder / name).write_bytes(msgspec.json.encode(content, order="deterministic"))
     write_manifest(folder, EnglishTaggerSpec(), language="en")

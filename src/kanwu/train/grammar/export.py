@@ -13,6 +13,8 @@ from kanwu.train import graphs
 from kanwu.train.export import trace_upper
 from kanwu.train.grammar.network import GrammarNetwork
 from kanwu.train.grammar.views import Crown, Heads, Pointer
+from kanwu.train.halves import trunk
+from kanwu.train.intakes import any_ids, measure_intakes
 from kanwu.train.recipe.starts import read_checkpoint
 from kanwu.train.weights import Weights
 
@@ -41,7 +43,9 @@ def export_editor(weights: Weights, folder: Path, spec: Seq2EditSpec) -> None:
         "distances": torch.zeros(2, 3, dtype=torch.long),
     }
     traced[f"{name}.pointer.onnx"] = graphs.trace(Pointer(network), given, ["destinations"])
-    graphs.save(traced, weights, folder / f"{name}.safetensors", borrowed={"base.": tagger})
+    ids = any_ids(network.base.token.num_embeddings)
+    intakes = measure_intakes(network, ids, trunk(network.base, ids, torch.arange(len(ids)) % 2))
+    graphs.save(traced, weights, folder / f"{name}.safetensors", {"base.": tagger}, intakes)
 
 
 def packed(network: GrammarNetwork, step: float) -> Weights:
