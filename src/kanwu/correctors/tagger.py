@@ -20,11 +20,14 @@ from kanwu.text.tokens import LONGEST
 
 _SCREEN_SHARE = 0.35
 """The two networks raise different false alarms, so their mix is more exact than either."""
+_FAINT = 0.3
+"""Most suspects have less confidence, and few of those prove right. They get half the reach."""
 _LEAST_CONFIRMED = 0.04
 _REREAD_FROM = 0.6
 """Of the threshold: reading again seldom lifts an edit further than this."""
 _REREAD_REACH = 12
 _LIKELY = 0.5
+_FEW_WINDOWS = 4
 _LEARNER_ODDS = 1.5
 
 
@@ -60,9 +63,11 @@ class TaggerCorrector:
         threshold = getattr(self.spec.thresholds, level)
         distinct = list(dict.fromkeys(readings))
         windows, likely = self._screened(distinct, getattr(self.spec.suspicion, level), writer)
-        # A lone sentence costs mostly the loading of weights, so the edits that will probably be
-        # read again are read now, in the same batch.
-        ahead = [window.text for window in windows] + [_as_made(each) for each in likely]
+        ahead = [window.text for window in windows]
+        if len(windows) <= _FEW_WINDOWS:
+            # These cost mostly the loading of weights, so the edits that will probably be read
+            # again are read now, in the same batch.
+            ahead += map(_as_made, likely)
         read = self._read(self._tagger, ahead, writer)
         candidates = [
             candidate
@@ -109,8 +114,8 @@ class TaggerCorrector:
         candidates = list(chain.from_iterable(map(self._first_suspects.candidates, whole)))
         suspects = self._judged("screen", candidates, writer, suspicion)
         spans: dict[str, list[tuple[int, int]]] = {reading: [] for reading in readings}
-        reach = self.spec.reach
-        for suspect, _ in suspects:
+        for suspect, confidence in suspects:
+            reach = self.spec.reach if confidence >= _FAINT else max(self.spec.reach // 2, 4)
             spans[suspect.reading].append((suspect.start - reach, suspect.end + reach))
         windows = [
             window.part(start, end)
