@@ -28,6 +28,15 @@ def test_a_replacement_never_splits_a_cell(fix):
     assert fix("a.csv", "a,b\n甲,乙", {"甲": "1,2"}, fields=["a"]) == "a,b\n甲,乙"
 
 
+@pytest.mark.parametrize("source", ["a,b\n甲=A1,乙", 'b,a\n乙,"甲 @A1"', "a\n丙"])
+def test_an_edit_never_makes_a_formula(fix, source):
+    assert fix("a.csv", source, {"甲": "", "丙": "+1"}, fields=["a"]) == source
+
+
+def test_a_sign_inside_a_cell_is_no_formula(fix):
+    assert fix("a.csv", "a\n乙甲=1\n-1甲", {"甲": ""}, fields=["a"]) == "a\n乙=1\n-1"
+
+
 def test_only_the_named_keys_change(fix):
     source = (
         '{"公圆": 1.0e0,  "text":"\\"公@\\n", "id":"公圆", "meta":{"text":"公圆"}}\r\n\n'
