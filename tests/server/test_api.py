@@ -89,4 +89,6 @@ def test_the_description_fits_the_answers(client):
     described = client.get("/openapi.json").json()
     example = described["paths"]["/api/check"]["post"]["requestBody"]["content"]
     (edit,) = edits(client, **example["application/json"]["example"])
-    assert set(edit) == set(described["components"]["schemas"]["Suggestion"]["properties"])
+    schema = described["components"]["schemas"]["Suggestion"]
+    assert set(edit) == set(schema["properties"])
+    assert set(schema["required"]) == set(edit) - {"stage"}

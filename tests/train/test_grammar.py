@@ -7,10 +7,9 @@ import pytest
 from kanwu import Checker, KanwuError
 from kanwu.cli import run
 from kanwu.scoring.pairs import Pair
-from kanwu.train.data.corpus import read_all_pairs
+from kanwu.train.data.corpus import read_all_pairs, read_noiser
 from kanwu.train.data.marked import digest, relabelled
 from kanwu.train.noise.learner import LearnerNoiser
-from kanwu.train.noise.noiser import Noiser
 
 RECIPE = """
 [[stage]]
@@ -47,18 +46,23 @@ def test_labels_find_their_sentences(tmp_path):
 
 def test_learner_noise_imitates_pairs_at_the_dev_sets_shares():
     pairs = [Pair("我喜爱看电影", ("我喜欢看电影",))] * 5
-    noiser, random = LearnerNoiser(pairs, pairs, Noiser()), Random(0)
-    clean = "他们都很喜欢去公园。"
-    planted = [noiser.plant(clean, random, 0.2) for _ in range(200)]
-    assert all(faulty.fixed == clean for faulty in planted)
-    assert sum("喜爱" in faulty.text for faulty in planted) > 80
-    assert sum(len(faulty.text) != len(clean) for faulty in planted) < 60
+    typist, clean = read_noiser((), (), replacements_only=True), "他们都很喜欢去公园。"
+
+    def planted(dev):
+        noiser, random = LearnerNoiser(pairs, dev, typist), Random(0)
+        made = [noiser.plant(clean, random, 0.2) for _ in range(200)]
+        assert all(faulty.fixed == clean for faulty in made)
+        return [faulty.text for faulty in made]
+
+    assert sum("喜爱" in text for text in planted(pairs)) > 80
+    shortened = planted([Pair("我喜欢电影", ("我喜欢看电影",))])
+    assert sum(len(text) < len(clean) for text in shortened) > 100
+    assert not any("喜爱" in text or len(text) > len(clean) for text in shortened)
 
 
 def test_the_stage_learns_to_move_a_word_and_to_insert_a_phrase(data, tmp_path):
-    lead = "根据我们目前了解到的情况，"  # A pair that is mostly changed is left out.
     lines = (data / "text.txt").read_text("utf-8").split()
-    lines = [lead + line for line in lines if "在图书馆" in line]
+    lines = [line for line in lines if "在图书馆" in line]
 
     def marked(line, how):
         before, after = line.removesuffix("。").split("在图书馆")

@@ -1,5 +1,6 @@
 """Draws training sentences: clean text with errors planted afresh, mixed with real pairs."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
@@ -22,7 +23,7 @@ _UNFINISHED = 0.12
 _WITH_SYMBOL = 0.06
 """An emoji between clauses is no error."""
 _MOST_CHANGED = 0.3
-"""A pair that differs in more of its characters is a rewriting."""
+"""A pair that loses more of its characters is a rewriting. Those that only move do not count."""
 _SHOWN_RIGHT = {False: 0.44, True: 0.23}
 """How often a native's and a learner's pair shows its right form, since most sets lack those."""
 
@@ -79,7 +80,7 @@ class Examples:
         text, fixes = faulty
         if self.stage.replacements_only and any(f.end - f.start != len(f.right) for f in fixes):
             return False
-        changed = sum(fix.end - fix.start for fix in fixes)
+        changed = (Counter(text) - Counter(faulty.fixed)).total()
         return len(text) <= LONGEST and changed < _MOST_CHANGED * len(text)
 
     def _real(self, random: Random) -> Example:
