@@ -21,7 +21,6 @@ _LINE_BYTES = 200
 _TOP_LINES = 200
 _TOP_BYTES = 1 << 20
 _OPEN = re.compile(r' *+"(?:[^"]++|"")*+\Z')
-_FORMULA = ("=", "+", "-", "@")
 
 
 class Csv(TextTable):
@@ -104,7 +103,9 @@ class Csv(TextTable):
 
     def can_hold(self, text: str, edit: Edit) -> bool:
         """Not a character that the encoding lacks, nor a start that makes the cell a formula."""
-        exposes = edit.start == 0 and apply_edits(text, [edit]).startswith(_FORMULA)
+        exposes = not text[: edit.start].strip(" ") and cells.makes_formula(
+            text, apply_edits(text, [edit])
+        )
         return not exposes and self._is_encodable(edit.replacement)
 
     def _head(self) -> bytes:

@@ -39,6 +39,12 @@ def content(cell: re.Match[str]) -> str:
     return cell["quoted"].replace('""', '"') if cell["quoted"] else cell["bare"] or ""
 
 
+def makes_formula(old: str, new: str) -> bool:
+    """Whether a spreadsheet would run a cell that starts as `new`, and not one as `old`."""
+    was, becomes = (each.lstrip(" ").startswith(("=", "+", "-", "@")) for each in (old, new))
+    return becomes and not was
+
+
 def folded(name: str) -> str:
     """A column's name as it is compared."""
     return name.strip().casefold()

@@ -7,8 +7,6 @@ from kanwu.formats import cells
 from kanwu.formats.plain import PlainText
 from kanwu.text.edit import Edit
 
-_FORMULA = tuple("=+-@")
-"""A spreadsheet runs a cell that starts so."""
 _PADDING = 100
 
 
@@ -48,12 +46,9 @@ class Csv(PlainText):
         """Whether the edit would split its cell, or make a formula of it."""
         before = self.source[max(edit.start - _PADDING, 0) : edit.start].rstrip(" ")
         opens = before.endswith(tuple(self._delimiter + '"\r\n'))
-        old, new = (
-            (middle + self.source[edit.end : edit.end + _PADDING]).lstrip(" ").startswith(_FORMULA)
-            for middle in (edit.original, edit.replacement)
-        )
-        splits = any(mark in edit.replacement for mark in self._delimiter + '"')
-        return splits or (opens and new and not old)
+        after = self.source[edit.end : edit.end + _PADDING]
+        exposes = opens and cells.makes_formula(edit.original + after, edit.replacement + after)
+        return exposes or any(mark in edit.replacement for mark in self._delimiter + '"')
 
 
 class Tsv(Csv):
