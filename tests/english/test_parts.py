@@ -3,12 +3,14 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from kanwu.checker.allowed import Allowed
 from kanwu.correctors.corrector import Change, apply_changes
 from kanwu.correctors.english import rules
 from kanwu.correctors.english.draft import Draft
 from kanwu.correctors.english.lexicon import Lexicon, index_paradigms
+from kanwu.correctors.english.near import NearWords
 from kanwu.correctors.english.slips import slip_cost
 from kanwu.correctors.english.tags import rewrite
 from kanwu.correctors.english.writing import Written
@@ -110,3 +112,13 @@ def test_allowed_english_is_whole_words_in_any_case():
     text = "Teh tehran 用teh的 pip\r\n  install"
     spans = Allowed(["teh", "pip install"]).spans(text)
     assert [text[start:end] for start, end in spans] == ["Teh", "teh", "pip\r\n  install"]
+
+
+SHORT_WORDS = st.text("abcdg'é", min_size=1, max_size=6)
+
+
+@given(st.sets(SHORT_WORDS, max_size=40), SHORT_WORDS, st.integers(1, 2))
+def test_the_search_for_near_words_misses_none(words, word, reach):
+    distances = {(other, OSA.distance(word, other)) for other in words}
+    near = {(other, distance) for other, distance in distances if distance <= reach}
+    assert set(NearWords(words).within(word, reach)) == near

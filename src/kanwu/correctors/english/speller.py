@@ -5,17 +5,14 @@ The word as written competes with its corrections, since it may be a name or a t
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from kanwu.correctors.corrector import Change
 from kanwu.correctors.english.lexicon import Form, Lexicon
+from kanwu.correctors.english.near import NearWords
 from kanwu.correctors.english.rules import MISSPELT
 from kanwu.correctors.english.slips import slip_cost
 from kanwu.correctors.english.tables import Counts, read_counts
@@ -89,11 +86,8 @@ class Speller:
         return read_counts(self._folder)
 
     @cached_property
-    def _by_length(self) -> dict[int, list[str]]:
-        words = defaultdict(list)
-        for word in self._counts.words:
-            words[len(word)].append(word)
-        return dict(words)
+    def _near(self) -> NearWords:
+        return NearWords(self._counts.words)
 
     def _as_written(self, sentence: Written, at: int, writer: Writer) -> float:
         """Short words are often abbreviations, and words made of known parts are often terms."""
@@ -123,14 +117,7 @@ class Speller:
         reach = 1 + (len(word) > 3) + (len(word) > 8)
         near = [
             (counts[other] * _WEIGHT - 6 * distance, other)
-            for size in range(len(word) - min(reach, 2), len(word) + min(reach, 2) + 1)
-            for other, distance, _ in process.extract(
-                word,
-                self._by_length.get(size, ()),
-                scorer=OSA.distance,
-                score_cutoff=reach,
-                limit=None,
-            )
+            for other, distance in self._near.within(word, reach)
         ]
         likeliest = (other for _, other in sorted(near, reverse=True)[:_MOST_CANDIDATES])
         scores = {other: counts[other] * _WEIGHT - slip_cost(word, other) for other in likeliest}
