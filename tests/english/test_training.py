@@ -5,18 +5,26 @@ from itertools import product
 from random import Random
 
 import pytest
+import torch
 import transformers
 
 from kanwu import Checker
 from kanwu.cli import run
 from kanwu.correctors.english.loading import EMBEDDED_ENGLISH
+from kanwu.correctors.english.pieces import TRAITS
 from kanwu.correctors.english.tables import read_tables
 from kanwu.correctors.english.tags import KEEP, OTHER
 from kanwu.text.english_words import split_words
 from kanwu.train.english.confusions import Confusions
+from kanwu.train.english.examples import Batch
 from kanwu.train.english.labels import Labeller
+from kanwu.train.english.network import EnglishTagger
 from kanwu.train.english.noise import Noiser
+from kanwu.train.english.objective import EnglishTagging
 from kanwu.train.english.usage import Usage
+from kanwu.train.narrowing import narrow
+from kanwu.train.tagger import Layer, Packing
+from kanwu.train.weights import Weights
 
 SUBJECTS = ["The dog has", "The dogs have", "My sister has", "Our friends have"]
 RESTS = ["eaten an apple", "gone to the park", "found a book in the garden"]
@@ -45,6 +53,16 @@ start = "planted"
 pairs = ["pairs.marked"]
 dev = ["pairs.marked"]
 real = 1.0
+steps = 60
+
+[[stage]]
+name = "student"
+kind = "english"
+start = "planted"
+teacher = "written"
+pairs = ["pairs.marked"]
+real = 1.0
+inner = 48
 steps = 60
 """
 
@@ -92,6 +110,36 @@ def test_planted_errors_have_tags_and_follow_the_rate(tables, usage):
     assert learners.count(OTHER) < len(learners) / 20
 
 
+@torch.no_grad()
+def test_narrowing_lets_one_unit_stand_in_for_its_twin():
+    torch.manual_seed(0)
+    layer, states, packing = Layer(8, 2, 80), torch.randn(600, 8), Packing(torch.ones(30, 20))
+    layer.up.weight.normal_()
+    layer.up.weight[40:], layer.up.bias[40:] = layer.up.weight[:40], layer.up.bias[:40]
+    before = layer(states, packing)
+    narrow([layer], 60, lambda: layer(states, packing))
+    assert layer.down.weight.shape == (8, 60)
+    assert (layer(states, packing) - before).abs().mean() < 0.05
+
+
+def test_both_ways_to_attend_agree():
+    torch.manual_seed(0)
+    packing, flat = Packing(torch.tensor([[5, 6, 7, 8], [5, 6, 0, 0]])), torch.randn(6, 24)
+    torch.testing.assert_close(packing.attend_fused(flat, 2), packing.attend(flat, 2))
+
+
+def test_a_student_is_drawn_to_its_teacher_where_the_labels_say_keep():
+    torch.manual_seed(0)
+    student, teacher = (EnglishTagger(9, width, 1, 2, 16, 0, (4, 3)) for width in (8, 16))
+    teacher.action.bias.data = torch.tensor([-3.0, 0, 0, 2])
+    keep, writers = torch.zeros(4, dtype=torch.long), torch.zeros(1, dtype=torch.long)
+    batch = Batch(torch.tensor([[5, 6, 7, 8]]), torch.zeros(4, TRAITS), writers, keep, keep)
+    EnglishTagging(student, {}, teacher)(batch, 0.5).backward()
+    keeping, *_, taught = student.action.bias.grad
+    assert taught < 0 < keeping
+    assert all(weight.grad is None for weight in teacher.parameters())
+
+
 def test_a_recipe_makes_a_model_that_has_learnt(tmp_path):
     words = sorted({word.lower() for text in SENTENCES for word in split_words(text)})
     letters = [prefix + letter for prefix in ("", "##") for letter in string.ascii_lowercase]
@@ -117,4 +165,6 @@ def test_a_recipe_makes_a_model_that_has_learnt(tmp_path):
     assert run(["train", *map(str, arguments)]) == 0
     checker = Checker(model=tmp_path / "recipe", writer="learner", level="thorough")
     assert checker.fix("My sister has gone to park.") == "My sister has gone to the park."
+    weights = Weights.read(tmp_path / "recipe/tagger.safetensors").tensors
+    assert weights["layers.0.up.weight"].shape == (48, 32)
     assert checker.fix("他很建康。") == "他很健康。"

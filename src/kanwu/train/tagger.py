@@ -3,6 +3,7 @@
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from kanwu.text.tokens import MAX_TOKENS, PAD
 
@@ -28,14 +29,28 @@ class Packing:
     def rows(self, flat: Tensor) -> Tensor:
         return F.embedding(self._slots, flat)
 
-    def by_head(self, flat: Tensor, heads: int) -> list[Tensor]:
+    def attend(self, flat: Tensor, heads: int) -> Tensor:
+        """Self-attention, from each token's query, key and value. These steps export well."""
+        query, key, value = self._by_head(flat, heads)
+        scores = query @ key.mT * query.size(3) ** -0.5 + self.mask
+        return self._from_heads(scores.softmax(-1) @ value)
+
+    def attend_fused(self, flat: Tensor, heads: int) -> Tensor:
+        """The same in one kernel, for a GPU. Not cuDNN's, which is built anew for each shape."""
+        rows = flat.index_select(0, self._slots.flatten()).view(*self._slots.shape, 3, heads, -1)
+        query, key, value = rows.permute(2, 0, 3, 1, 4)
+        with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+            attended = F.scaled_dot_product_attention(query, key, value, self.mask.to(flat.dtype))
+        return self.flat(attended.transpose(1, 2)).flatten(1)
+
+    def _by_head(self, flat: Tensor, heads: int) -> list[Tensor]:
         """Queries, keys and values, each as rows by heads, in one copy from their flat run."""
         vectors = flat.reshape(-1, flat.size(1) // (3 * heads))
         own = torch.arange(3 * heads, device=flat.device)[:, None]
         places = self._slots[:, None] * (3 * heads) + own
         return [F.embedding(each, vectors) for each in places.chunk(3, dim=1)]
 
-    def from_heads(self, rows: Tensor) -> Tensor:
+    def _from_heads(self, rows: Tensor) -> Tensor:
         """The flat run, in one copy from rows by heads."""
         _, heads, width, size = rows.shape
         first = self._real + self._real // width * ((heads - 1) * width)
@@ -56,9 +71,8 @@ class Layer(nn.Module):
         self.dropout = nn.Dropout(0.0)
 
     def forward(self, states: Tensor, packing: Packing) -> Tensor:
-        query, key, value = packing.by_head(self.qkv(states), self.heads)
-        scores = query @ key.mT * query.size(3) ** -0.5 + packing.mask
-        attended = packing.from_heads(scores.softmax(-1) @ value)
+        attend = packing.attend_fused if states.is_cuda else packing.attend
+        attended = attend(self.qkv(states), self.heads)
         states = self.norm1(states + self.dropout(self.out(attended)))
         result: Tensor = self.norm2(states + self.dropout(self.down(F.gelu(self.up(states)))))
         return result

@@ -80,7 +80,7 @@ class Examples:
             real = bool(self.real) and (not self.clean or random.random() < self.real_share)
             learner = real or random.random() < self.learner_share
             group, size = [], 1
-            for sentence in self._real(random) if real else self._planted(learner, random):
+            for sentence in self._real(random) if real else self._planted(learner, width, random):
                 if size + self.collator.size(sentence.words) > width:
                     break
                 group.append(sentence)
@@ -101,10 +101,13 @@ class Examples:
                 return
             yield labelled if random.random() < 0.6 else self._plant(right, 1.2, True, random)
 
-    def _planted(self, learner: bool, random: Random) -> Iterator[Labelled]:
+    def _planted(self, learner: bool, room: int, random: Random) -> Iterator[Labelled]:
+        """Planting is slow, so it stops before a sentence that is unlikely to fit in `room`."""
         rate, shouted = random.choice(_RATES), random.random() < _SHOUTED
         at = random.randrange(len(self.clean))
         while at < len(self.clean) and (right := self.clean[at]):
+            if (room := room - self.collator.size(right)) < 0:
+                return
             at += 1
             following = self.clean[at] if at < len(self.clean) else []
             if right[-1] == "." and following and random.random() < _RUN_ON * rate * learner:

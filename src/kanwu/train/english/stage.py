@@ -22,6 +22,7 @@ from kanwu.train.english.examples import Batch, Collator, Examples
 from kanwu.train.english.export import export_english
 from kanwu.train.english.labels import Labelled, Labeller
 from kanwu.train.english.lexicon import build_lexicon
+from kanwu.train.english.network import EnglishTagger
 from kanwu.train.english.noise import Noiser
 from kanwu.train.english.objective import EnglishTagging
 from kanwu.train.english.starts import from_encoder, from_stage, state_of
@@ -32,12 +33,15 @@ from kanwu.train.scores import Score
 from kanwu.train.settings import Count, Files, Share, Training, Whole
 
 _DEV_ROWS = 32
+_NARROWING_BATCHES, _NARROWING_TOKENS = 16, 2048
 
 
 class EnglishStage(Training, frozen=True, kw_only=True, tag="english"):
+    teacher: str | None = None
     words: Files = ()
     depth: Count = 8
     frozen_layers: Whole = 2
+    inner: Count | None = None
     real: Share = 0.25
     learner: Share = 0.7
 
@@ -83,7 +87,23 @@ def prepare(stage: EnglishStage) -> tuple[EnglishTagging, Examples, Tables]:
     }
     noiser = Noiser(usage, confusions)
     examples = Examples(clean, real, noiser, labeller, collator, stage.real, stage.learner)
-    return EnglishTagging(tagger, dev), examples, tables
+    if stage.inner:
+        random = Random(stage.seed)
+        size = min(stage.batch_tokens, _NARROWING_TOKENS)
+        batches = (examples(random, size) for _ in range(_NARROWING_BATCHES))
+        tagger.narrow(stage.inner, lambda: [tagger(*batch[:3]) for batch in batches])
+    return EnglishTagging(tagger, dev, _teacher(stage, tables)), examples, tables
+
+
+def _teacher(stage: EnglishStage, tables: Tables) -> EnglishTagger | None:
+    if stage.teacher is None:
+        return None
+    teacher, its = from_stage(Path(stage.teacher))
+    if any(
+        getattr(its, key) != getattr(tables, key) for key in ("pieces", "actions", "insertions")
+    ):
+        raise KanwuError(f"stage {stage.name}: the teacher has other pieces or other tags")
+    return teacher
 
 
 def _run(job: Job[EnglishStage]) -> dict[str, Score]:
