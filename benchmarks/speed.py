@@ -92,6 +92,7 @@ def throughput(documents, peer_model, share):
     """Each system has the share of the documents that it reads."""
     systems = {
         "Kanwu, balanced": (kanwu(threads=1), 1),
+        "Kanwu, cautious": (kanwu(threads=1, level="cautious"), max(share // 4, 1)),
         "Kanwu, thorough": (kanwu(threads=1, level="thorough"), share),
         "The peer's network as an int8 graph": (int8_graph(peer_model), max(share // 4, 1)),
     }

@@ -1,6 +1,6 @@
 """Times every feature through every interface, on a small and a large input, with peak memory.
 
-    python benchmarks/sweep.py CHINESE.jsonl ENGLISH.jsonl [--quick] [--only PATTERN]
+    python benchmarks/sweep.py CHINESE.jsonl ENGLISH.jsonl [--quick] [--large N] [--only PATTERN]
 
 The two files are data sets of pairs. Each cell is a new process, timed on the wall from its start
 to its result. After the table come the measures of speed.py, and what Ray adds to a corpus job.
@@ -193,11 +193,13 @@ def main():
     parser.add_argument("chinese", type=Path)
     parser.add_argument("english", type=Path)
     parser.add_argument("--quick", action="store_true", help="minutes, not an hour")
+    parser.add_argument("--large", type=int, help="the size of the large input, in characters")
     parser.add_argument("--only", default="", help="a regular expression for the names to run")
     parser.add_argument("--peer-model", default=speed.PEER_MODEL)
     options = parser.parse_args()
     files = {"zh": options.chinese.resolve(), "en": options.english.resolve()}
     sizes, wanted = QUICK if options.quick else FULL, re.compile(options.only).search
+    sizes = sizes._replace(large=options.large or sizes.large)
     chinese, english = (speed.read_documents(file) for file in files.values())
 
     def sample(documents, size):
