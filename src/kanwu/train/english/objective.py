@@ -1,4 +1,4 @@
-"""The English tagger's loss, with or without a teacher, and its scores on the tags of dev sentences."""
+"""The English tagger's loss, with or without a teacher, and its scores on dev sentences' tags."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
