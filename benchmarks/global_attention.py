@@ -38,7 +38,7 @@ def main(folder: Path, files: list[Path]) -> None:
                 if name == "sighan13":
                     changes = [c for c in changes if source[c.start] not in UNMARKED]
                 triples.append((source, [right], apply_changes(source, changes)))
-            several = [t for t in triples if sum(map(str.__ne__, t[0], t[1][0])) > 1]
+            several = [t for t in triples if sum(map(str.__ne__, t[0], t[1][0], strict=False)) > 1]
             print(row(f"{name} | {system}", triples))
             print(row(f"{name}, {len(several)} with several errors | {system}", several))
 

@@ -148,7 +148,7 @@ def test_wrong_requests_get_400_and_the_cause(client):
         "language=auto&data={}": "'text' or 'annotation'",
         'language=auto&data={"annotation":[{}]}': "'text' or 'markup'",
         'language=auto&data={"annotation":[{"text":"a","interpretAs":"b"}]}': "'interpretAs'",
-        'language=auto&data={"x":' + "[" * 100_000: "nested",
+        'language=auto&data={"x":' + "[" * 900_000: "nested",
     }
     for body, cause in cases.items():
         response = client.post("/v2/check", content=body)

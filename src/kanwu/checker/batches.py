@@ -5,10 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _BATCH = 128
 _LEAST_BATCH = 8
@@ -17,8 +13,7 @@ _MOST_THREADS = 8
 
 
 def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return cores or 1
+    return os.process_cpu_count() or 1
 
 
 def default_threads() -> int:
@@ -26,7 +21,7 @@ def default_threads() -> int:
     return min(usable_cores(), _MOST_THREADS)
 
 
-def map_batches(
+def map_batches[Job, Result](
     work: Callable[[list[Job]], list[Result]], jobs: Iterable[Job], threads: int
 ) -> Iterator[tuple[Job, Result]]:
     """Each job with its result. At most two batches a thread are read ahead."""

@@ -11,7 +11,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from threading import Lock
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from kanwu.checker.checker import Checker
 from kanwu.checker.proofreader import Proofreader
@@ -24,11 +24,10 @@ _SHORT_CALL = 500
 """In characters. A call with no more than this left to read never waits behind a longer one."""
 _FULL_BATCH = 4000
 
-Input = TypeVar("Input", str, InContext, contravariant=True)
-"""A Chinese reading, or an English sentence."""
 
+class _Proposer[Input: (str, InContext)](Protocol):
+    """Of changes to Chinese readings, or to English sentences."""
 
-class _Proposer(Protocol[Input]):
     def propose(
         self, sentences: Sequence[Input], level: Level, writer: Writer, /
     ) -> list[list[Change]]: ...
@@ -56,7 +55,7 @@ class _SharingProofreader(Proofreader):
             self._english.wrap = lambda corrector: _shared(corrector, threads)
 
 
-class SharedCorrector(Generic[Input]):
+class SharedCorrector[Input: (str, InContext)]:
     """Remembers the latest proposals, under a digest of each sentence rather than its text."""
 
     def __init__(

@@ -27,7 +27,7 @@ class Tokenised(NamedTuple):
     """Where each token is in `text`. Spaces are no tokens."""
 
     @classmethod
-    def of(cls, text: str) -> "Tokenised":
+    def of(cls, text: str) -> Tokenised:
         tokens = tokenise(text)
         bounds = pairwise([*tokens.offsets, len(text)])
         spans = [(start, start + len(text[start:end].rstrip())) for start, end in bounds]

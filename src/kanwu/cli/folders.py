@@ -101,7 +101,7 @@ def _patterns(root: Path, lines: tuple[str, ...]) -> _Patterns:
 def _is_valid(pattern: str) -> bool:
     try:
         GitIgnoreSpec.from_lines([pattern])
-    except (ValueError, re.error):
+    except ValueError, re.error:
         return False
     return True
 

@@ -1,7 +1,5 @@
 """A progress bar that appears only on a terminal, and only once the work has taken a while."""
 
-from __future__ import annotations
-
 import sys
 import time
 from typing import TYPE_CHECKING

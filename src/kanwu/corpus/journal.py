@@ -43,7 +43,7 @@ def stamp(path: Path) -> str:
 
 
 @contextmanager
-def open_journal(path: Path) -> Iterator["Journal"]:
+def open_journal(path: Path) -> Iterator[Journal]:
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:

@@ -75,7 +75,7 @@ class Parquet(Table):
         int96 = self._int96_unit()
         with self._open(int96 or "us") as source:
             old, first = source.schema_arrow, source.metadata
-            added = map(pa.field, self.columns.added, self._types)
+            added = map(pa.field, self.columns.added, self._types, strict=True)
             schema = pa.schema([*old, *added], _kept(old.metadata) or None)
             codec = first.row_group(0).column(0).compression if first.num_row_groups else "SNAPPY"
             with pq.ParquetWriter(
@@ -103,7 +103,7 @@ class Parquet(Table):
             start = end
             if kept:
                 old = batch if len(kept) == len(batch) else batch.take(kept)
-                new = map(pa.array, zip(*values, strict=True), self._types)
+                new = map(pa.array, zip(*values, strict=True), self._types, strict=True)
                 yield group, pa.RecordBatch.from_arrays([*old.columns, *new], schema=schema)
 
     def _int96_unit(self) -> str | None:

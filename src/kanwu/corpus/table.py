@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeAlias
+from typing import Any, BinaryIO, NamedTuple
 
 from kanwu.errors import KanwuError
 from kanwu.text.edit import Edit
 
-Texts: TypeAlias = "str | list[Texts] | None"
+type Texts = str | list[Texts] | None
 """What a field holds. A path that leads through a list gives a list."""
 
 _MOST_LISTS = 20

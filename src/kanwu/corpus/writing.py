@@ -73,7 +73,7 @@ def _new_values(
     for value in row.values:
         texts = list(flattened(value))
         edits = [[edit for edit in next(checked) if table.can_hold(text, edit)] for text in texts]
-        values.append(shaped(value, map(apply_edits, texts, edits)))
+        values.append(shaped(value, map(apply_edits, texts, edits, strict=True)))
         values.append(shaped(value, (list(map(asdict, each)) for each in edits)))
         made += (edit for each in edits for edit in each)
     return values, made

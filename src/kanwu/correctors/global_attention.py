@@ -44,7 +44,7 @@ class Lattices:
 
     def find(self, rows: Sequence[Sequence[int]], writer: Writer) -> list[tuple[Lattice, Floats]]:
         """Each row's lattice, with the tagger's own probabilities at its suspects."""
-        return list(map(self._lattice, rows, self._network.encode(rows, writer)))
+        return list(map(self._lattice, rows, self._network.encode(rows, writer), strict=True))
 
     def _lattice(self, row: Sequence[int], encoded: Encoded) -> tuple[Lattice, Floats]:
         ids, states = np.array(row, np.int64), encoded.states

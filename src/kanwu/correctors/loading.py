@@ -49,7 +49,7 @@ class Model(NamedTuple):
     meaning: Staging | None
     """The templates' stage. They follow the user's settings, so the checker runs them."""
 
-    def for_spelling(self) -> "Model":
+    def for_spelling(self) -> Model:
         return self._replace(corrector=self.pipeline.speller)
 
 

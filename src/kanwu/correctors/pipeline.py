@@ -46,7 +46,7 @@ class Pipeline:
         self._stages = stages
 
     @cached_property
-    def speller(self) -> "Pipeline":
+    def speller(self) -> Pipeline:
         """The first stage alone."""
         return Pipeline(self._stages[:1])
 
@@ -69,7 +69,7 @@ class Pipeline:
 
 def correctable(readings: Sequence[str], made: Sequence[list[Change]]) -> dict[int, str]:
     """The readings as corrected so far, by their places; those that still fit a network."""
-    fixed = map(apply_changes, readings, made)
+    fixed = map(apply_changes, readings, made, strict=True)
     return {i: reading for i, reading in enumerate(fixed) if 0 < len(reading) <= LONGEST}
 
 

@@ -43,10 +43,10 @@ class Window(NamedTuple):
     def text(self) -> str:
         return self.reading[self.start : self.end]
 
-    def with_rows(self, encoded: Encoded) -> "Window":
+    def with_rows(self, encoded: Encoded) -> Window:
         return self._replace(encoded=[*self.encoded, encoded])
 
-    def part(self, start: int, end: int) -> "Window":
+    def part(self, start: int, end: int) -> Window:
         rows = slice(start - self.start, end - self.start + 2)
         parts = [Encoded(states[rows], gate[rows]) for states, gate in self.encoded]
         return Window(self.reading, start, end, parts)
@@ -96,7 +96,7 @@ class Candidate:
     def fixed(self) -> str:
         return self.reading[: self.start] + self.replacement + self.reading[self.end :]
 
-    def is_part_of(self, other: "Candidate") -> bool:
+    def is_part_of(self, other: Candidate) -> bool:
         shorter = self.end - self.start < other.end - other.start
         return shorter and other.start <= self.start < self.end <= other.end
 

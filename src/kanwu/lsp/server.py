@@ -20,7 +20,7 @@ class _Protocol(LanguageServerProtocol):
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(
         self, params: types.DidChangeTextDocumentParams
-    ) -> Generator[Any, Any, None]:
+    ) -> Generator[Any, Any]:
         """Leaves the change to `Buffer`; see `kanwu.lsp.positions` for why."""
         yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 

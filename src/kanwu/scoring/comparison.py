@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, product
-from typing import TypeVar
 
 from kanwu.scoring.blocks import Block, Mark, document_key
 from kanwu.scoring.counts import Counts
 
-_Edit = TypeVar("_Edit", bound=Hashable)
-_Versions = Sequence[Sequence[_Edit]]
+type _Versions[Edit] = Sequence[Sequence[Edit]]
 """One sentence's edits, by each annotator or system."""
 
 
@@ -31,7 +29,7 @@ class Comparison:
         return sum(named, Counts())
 
 
-def compare(sentences: Iterable[tuple[_Versions[_Edit], _Versions[_Edit]]]) -> Counts:
+def compare[Edit: Hashable](sentences: Iterable[tuple[_Versions[Edit], _Versions[Edit]]]) -> Counts:
     """Add up each sentence's proposed and wanted edits.
 
     Of several references, the one counts that is best for the running total.
@@ -52,9 +50,9 @@ def by_document(blocks: Iterable[Block], counts: Iterable[Counts]) -> list[Count
     return [sum((each for _, each in run), Counts()) for _, run in runs]
 
 
-def _chosen(
-    sentences: Iterable[tuple[_Versions[_Edit], _Versions[_Edit]]],
-) -> Iterator[tuple[Sequence[_Edit], Sequence[_Edit]]]:
+def _chosen[Edit: Hashable](
+    sentences: Iterable[tuple[_Versions[Edit], _Versions[Edit]]],
+) -> Iterator[tuple[Sequence[Edit], Sequence[Edit]]]:
     total = Counts()
     for proposed, wanted in sentences:
         best = max(
@@ -72,7 +70,7 @@ def _merit(counts: Counts) -> tuple[float, ...]:
     return f, counts.tp, -counts.fp, -counts.fn
 
 
-def _counts(proposed: Sequence[_Edit], wanted: Sequence[_Edit]) -> Counts:
+def _counts[Edit: Hashable](proposed: Sequence[Edit], wanted: Sequence[Edit]) -> Counts:
     """An edit that is listed twice counts twice."""
     made, right = set(proposed), set(wanted)
     found = sum(edit in made for edit in wanted)

@@ -16,10 +16,10 @@ class Counts:
     fn: int = 0
 
     @classmethod
-    def of(cls, *, right: int, proposed: int, wanted: int) -> "Counts":
+    def of(cls, *, right: int, proposed: int, wanted: int) -> Counts:
         return cls(right, proposed - right, wanted - right)
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(self.tp + other.tp, self.fp + other.fp, self.fn + other.fn)
 
     @property

@@ -62,7 +62,7 @@ class Essay:
             made += piece
         return " ".join(made.split())
 
-    def sentences(self) -> Iterator["Essay"]:
+    def sentences(self) -> Iterator[Essay]:
         """No cut falls inside a correction, and a correction that spans paragraphs is left out."""
         spans = list(self._spans())
         starts = [start for start, _ in spans]

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
 from kanwu.errors import KanwuError
 
-_Row = TypeVar("_Row", bound=msgspec.Struct)
 
-
-def json_rows(path: Path, lines: Iterable[str], row: type[_Row]) -> Iterator[_Row]:
+def json_rows[Row: msgspec.Struct](
+    path: Path, lines: Iterable[str], row: type[Row]
+) -> Iterator[Row]:
     decoder = msgspec.json.Decoder(row)
     for number, line in enumerate(lines, 1):
         if line.strip():

@@ -102,7 +102,7 @@ def read_outputs(path: Path, sources: Sequence[str], first: int | None = None) -
     if len(rows[:first]) != len(sources):
         raise KanwuError(f"{path} has {len(rows)} lines for {len(sources)} sentences")
     outputs = [row.output for row in rows[:first]]
-    if all(map(_is_row_of, outputs, sources)):
+    if all(map(_is_row_of, outputs, sources, strict=True)):
         raise KanwuError(f"{path} has the source and more on each line: part its columns with tabs")
     return outputs
 

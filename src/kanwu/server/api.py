@@ -1,7 +1,7 @@
 """Kanwu's own interface. The descriptions here are those of the OpenAPI page."""
 
 from dataclasses import asdict, dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -113,7 +113,6 @@ def fix_file(call: Call) -> Response:
     return Response(data, media_type="application/octet-stream")
 
 
-_File = TypeVar("_File", bound=File)
 _LISTS = ("only", "allow", "disable", "field", "skip")
 
 
@@ -122,7 +121,7 @@ def _posted(call: Call) -> tuple[Text, Document]:
     return given, read_buffer(call.admit(given.text), given.format)
 
 
-def _upload(call: Call, shape: type[_File]) -> tuple[_File, Document]:
+def _upload[Upload: File](call: Call, shape: type[Upload]) -> tuple[Upload, Document]:
     query = {key: each if key in _LISTS else each[-1] for key, each in fields(call.query).items()}
     given = msgspec.convert(query, shape, strict=False)
     try:

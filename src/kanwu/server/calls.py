@@ -40,7 +40,7 @@ class Limits:
 class Call:
     """One request, as a handler sees it."""
 
-    def __init__(self, service: "Service", query: bytes, body: bytes) -> None:
+    def __init__(self, service: Service, query: bytes, body: bytes) -> None:
         self.settings, self.limits = service.config.settings, service.limits
         self.query, self.body = query, body
         self.abandoned = False
@@ -124,7 +124,7 @@ class Service:
             if not (unlocked or self.access.accepts(call.form.get("apiKey", ""))):
                 raise _locked()
             return handler(call)
-        except (HTTPException, ClientDisconnect):
+        except HTTPException, ClientDisconnect:
             raise
         except (KanwuError, msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise HTTPException(400, _cause(error)) from None

@@ -46,7 +46,7 @@ def _convert(name: str, reading: str) -> str:
 
 
 def _differences(a: str, b: str) -> int:
-    return 0 if a == b else sum(map(str.__ne__, a, b))
+    return 0 if a == b else sum(map(str.__ne__, a, b, strict=False))
 
 
 def _simplified(reading: str) -> bool:

@@ -80,7 +80,7 @@ class Field:
     @classmethod
     def read(
         cls, documents: Sequence[Path], pair_files: Sequence[Path], writer: Writer, seed: int
-    ) -> "Field":
+    ) -> Field:
         random = Random(seed)
         by_source = {pair.source: pair for pair in map(_simplified, read_all_pairs(pair_files))}
         pairs = list(by_source.values())

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -129,7 +130,14 @@ def train(
     done = _restore(checkpoint, parts) if checkpoint and checkpoint.exists() else 0
     seed = f"{stage.seed} {stage.name} {machine.process_index}"
     steps = _Steps(draw, seed, math.ceil(stage.batch_tokens / machine.num_processes))
-    loader = DataLoader(steps, None, sampler=range(done, stage.steps), num_workers=stage.workers)
+    loader = DataLoader(
+        steps,
+        None,
+        sampler=range(done, stage.steps),
+        num_workers=stage.workers,
+        # Forked workers share the corpus, which would otherwise be pickled for each.
+        multiprocessing_context="fork" if stage.workers and sys.platform == "linux" else None,
+    )
     began = saved = time.monotonic()
     losses = []
     with progress_bar(stage.name, stage.steps, shown=main) as reach:

@@ -32,7 +32,7 @@ class Score(NamedTuple):
     measure: str = "F1"
 
     @classmethod
-    def of(cls, triples: Iterable[Triple]) -> "Score":
+    def of(cls, triples: Iterable[Triple]) -> Score:
         """Sentence-level correction F1."""
         scores = score(triples)
         return cls(100 * scores.sentence_correction.f1, 100 * scores.false_positive_rate)

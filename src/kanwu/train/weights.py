@@ -29,7 +29,7 @@ class Weights:
     tensors: dict[str, Tensor]
 
     @classmethod
-    def of(cls, network: nn.Module, step: float = 0.04) -> "Weights":
+    def of(cls, network: nn.Module, step: float = 0.04) -> Weights:
         """Quantise in steps of `step` standard deviations; larger steps compress better."""
         tensors = {}
         for name, tensor in network.state_dict().items():
@@ -45,7 +45,7 @@ class Weights:
         return cls(tensors)
 
     @classmethod
-    def read(cls, path: Path) -> "Weights":
+    def read(cls, path: Path) -> Weights:
         """Open a `.safetensors` or `.safetensors.xz` file."""
         try:
             data = path.read_bytes()

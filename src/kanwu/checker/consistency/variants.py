@@ -56,7 +56,7 @@ class _Place(NamedTuple):
     end: int
 
     @classmethod
-    def of(cls, text: str, start: int, size: int) -> "_Place":
+    def of(cls, text: str, start: int, size: int) -> _Place:
         offset = max(start - _NEAR, 0)
         near = plain(text[offset : start + size + _NEAR])
         return cls(near, start - offset, start - offset + size)

@@ -1,7 +1,6 @@
 """The English tagger's tables, as a model folder keeps them."""
 
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -9,8 +8,6 @@ from kanwu.correctors.english.lexicon import Lexicon
 from kanwu.errors import KanwuError
 
 TABLES, COUNTS, NETWORK = "tables.json", "counts.json", "tagger"
-
-T = TypeVar("T")
 
 
 class Tables(msgspec.Struct, frozen=True):
@@ -43,7 +40,7 @@ def read_counts(folder: Path) -> Counts:
     return _read(folder / COUNTS, Counts)
 
 
-def _read(path: Path, shape: type[T]) -> T:
+def _read[T](path: Path, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(path.read_bytes(), type=shape)
     except (OSError, msgspec.DecodeError) as error:

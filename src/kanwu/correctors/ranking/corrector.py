@@ -21,7 +21,7 @@ class Opened(Protocol):
 
 def open_ranking(
     folder: Path, spec: RankerSpec, member: Callable[[str | None], Opened]
-) -> "RankingCorrector":
+) -> RankingCorrector:
     def voters() -> list[Voter]:
         return [Voter(each, member(each.model).corrector) for each in spec.members]
 

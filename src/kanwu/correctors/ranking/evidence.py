@@ -41,7 +41,7 @@ class Witnesses:
     def hear(self, reading: str, patches: Sequence[Patch]) -> Evidence:
         doubts, beliefs = self._reader.read(reading, patches)
         whole, *fluencies = self._fluencies([reading, *(patched(reading, (p,)) for p in patches)])
-        sentence = {
+        sentence: dict[str, float] = {
             "length": len(reading),
             "familiarity": whole / (len(reading) + 1),
             "grammar.sum": doubts.sum(),

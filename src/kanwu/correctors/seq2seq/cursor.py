@@ -27,12 +27,12 @@ class Cursor(NamedTuple):
     place: Place
 
     @classmethod
-    def before(cls, source: Sequence[int]) -> "Cursor":
+    def before(cls, source: Sequence[int]) -> Cursor:
         costs = np.full(len(source) + 1, 1 << 30)
         costs[0] = 0
         return cls(np.array(source, np.int64), costs, Place(0, 0))
 
-    def after(self, token: int) -> "Cursor":
+    def after(self, token: int) -> Cursor:
         """Copying the next token always moves on by one."""
         old = self.costs[:-1]
         ramp = _SKIP_EACH * np.arange(len(old))

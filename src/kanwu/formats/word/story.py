@@ -54,7 +54,7 @@ class Node:
     in_box: bool
     text: str = ""
     close: int = 0
-    twins: tuple["Node", ...] = ()
+    twins: tuple[Node, ...] = ()
     """The same text in the copy of a text box that is kept for older programs."""
 
 

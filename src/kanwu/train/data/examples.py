@@ -50,7 +50,7 @@ class Examples:
             raise KanwuError(f"stage {stage.name} has no Chinese sentences to train on")
 
     @classmethod
-    def read(cls, stage: Planting) -> "Examples":
+    def read(cls, stage: Planting) -> Examples:
         """From the files that `stage` names."""
         held_out = read_all_pairs(stage.exclude + stage.dev + stage.learner_dev)
         real = real_examples(read_all_pairs(stage.pairs), learner=False)

@@ -59,7 +59,9 @@ def make_lists(stage: ListsStage) -> Iterator[Listing]:
                     drawn = (_draw(source, pool, random) for _ in range(3 * stage.size))
                     texts = [*dict.fromkeys([*outputs[source], *drawn])][: stage.size]
                     scores = (round(each, 4) for each in sentence_scores(source, targets, texts))
-                    yield Listing(source, tuple(map(Hypothesis, texts, scores)), tuple(targets))
+                    yield Listing(
+                        source, tuple(map(Hypothesis, texts, scores, strict=True)), tuple(targets)
+                    )
 
 
 def _cases(pair: Pair, right: float, random: Random) -> Iterator[tuple[str, list[str], str]]:

@@ -60,7 +60,7 @@ class Batches:
     vocabulary: Vocabulary
 
     @classmethod
-    def read(cls, stage: RankerStage, vocabulary: Vocabulary) -> "Batches":
+    def read(cls, stage: RankerStage, vocabulary: Vocabulary) -> Batches:
         lists = [found for each in read_lessons(stage.lists) if (found := items(each, stage.task))]
         if not lists:
             raise KanwuError(f"stage {stage.name} has nothing to train on in its `lists`")

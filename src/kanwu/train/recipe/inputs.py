@@ -4,7 +4,7 @@ import glob
 import hashlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -18,10 +18,8 @@ _EMBEDDED = "embedded:"
 _NO_EFFECT = ("save_seconds", "workers", "scorings", "int8_step")
 """The settings that a stage's weights do not depend on."""
 
-S = TypeVar("S", bound=msgspec.Struct)
 
-
-def locate(settings: S, data: Path, results: Mapping[str, Path]) -> S:
+def locate[S: msgspec.Struct](settings: S, data: Path, results: Mapping[str, Path]) -> S:
     """`settings` with full paths. `results` holds the file that each earlier stage makes."""
     found: dict[str, Any] = {}
     for key, value in msgspec.structs.asdict(settings).items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 import safetensors.torch
@@ -15,10 +15,8 @@ from kanwu.train.settings import Stage
 
 WEIGHTS = "weights.safetensors"
 
-S = TypeVar("S", bound=Stage)
 
-
-class Job(NamedTuple, Generic[S]):
+class Job[S: Stage](NamedTuple):
     """A stage with full paths in its settings, and its own folder."""
 
     stage: S
@@ -42,7 +40,7 @@ class Job(NamedTuple, Generic[S]):
                 (self.folder / VOCABULARY).write_bytes(msgspec.json.encode(tokens))
 
 
-class Kind(NamedTuple, Generic[S]):
+class Kind[S: Stage](NamedTuple):
     settings: type[S]
     run: Callable[[Job[S]], dict[str, Score]]
     """Does the stage in every process, leaves `result` in its folder, and returns dev scores."""
