@@ -3,6 +3,7 @@ import bz2
 import gzip
 import json
 import lzma
+from compression import zstd
 from pathlib import Path
 
 import pytest
@@ -76,7 +77,9 @@ def test_fields_lead_through_objects_and_lists(corpus, put, records):
     assert "has no messages.text" in corpus("a.jsonl", "c.jsonl", "--field", "messages.text").err
 
 
-@pytest.mark.parametrize(("suffix", "codec"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+@pytest.mark.parametrize(
+    ("suffix", "codec"), [("gz", gzip), ("bz2", bz2), ("xz", lzma), ("zst", zstd)]
+)
 def test_compression_follows_each_name(corpus, put, suffix, codec):
     plain = put("a.jsonl", [f"公圆{at}" for at in range(3000)]).read_bytes()
     put(f"a.jsonl.{suffix}", codec.compress(plain))

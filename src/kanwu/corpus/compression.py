@@ -5,11 +5,12 @@ import gzip
 import lzma
 import zlib
 from collections.abc import Callable
+from compression import zstd
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import PurePath
 from typing import Any, BinaryIO, Literal
 
-DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error)
+DAMAGE = (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, zstd.ZstdError)
 """What reading a damaged one raises."""
 
 _CODECS: dict[str, Callable[[BinaryIO, Any], Any]] = {
@@ -17,6 +18,7 @@ _CODECS: dict[str, Callable[[BinaryIO, Any], Any]] = {
     ".gz": lambda file, mode: gzip.GzipFile("", mode, 6, file, mtime=0),
     ".bz2": bz2.BZ2File,
     ".xz": lzma.LZMAFile,
+    ".zst": zstd.ZstdFile,
 }
 
 

@@ -17,7 +17,7 @@ _TABLES = {
     ".tsv": "delimited.Tsv",
     ".parquet": "parquet.Parquet",
 }
-_FORMATS = "JSON Lines, CSV or TSV (plain, .gz, .bz2 or .xz), or Parquet"
+_FORMATS = "JSON Lines, CSV or TSV (plain, .gz, .bz2, .xz or .zst), or Parquet"
 _REJECTS = ".rejects.jsonl"
 _JOURNAL = ".kanwu-journal"
 
