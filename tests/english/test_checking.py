@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import kanwu
 from kanwu import Checker, formats
+from kanwu.correctors.english.network import EnglishNetwork
 from kanwu.text.edit import apply_edits
 
 FAULTY = (
@@ -94,8 +95,10 @@ def test_hard_wraps_stay_and_change_nothing(width, line_end):
 def test_curly_quotes():
     text = 'She said, "I dont know if he like it."'
     curly = text.replace('"I', "“I").replace('."', ".”")
-    assert corrected(text) == 'She said, "I don\'t know if he likes it."'
-    assert corrected(curly) == "She said, “I don’t know if he likes it.”"
+    straight_edits, curly_edits = Checker(level="thorough").check_many([text, curly])
+    assert apply_edits(text, straight_edits) == 'She said, "I don\'t know if he likes it."'
+    assert apply_edits(curly, curly_edits) == "She said, “I don’t know if he likes it.”"
+    assert [edit.confidence for edit in straight_edits] == [edit.confidence for edit in curly_edits]
 
 
 def test_options():
@@ -110,6 +113,23 @@ def test_levels_and_writers():
     counts = [len(Checker(level=level).check(text)) for level in ("cautious", "thorough")]
     assert counts[0] < counts[1]
     assert len(kanwu.check(text)) < len(Checker(writer="learner").check(text))
+
+
+def test_the_sentence_before_is_read_only_for_a_doubt_that_it_may_settle(monkeypatch):
+    tag, read = EnglishNetwork.tag, []
+
+    def noting(self, rows, writer):
+        read.extend(len(row.starts) for row in rows)
+        return tag(self, rows, writer)
+
+    def most_sentences_in_a_row(text):
+        read.clear()
+        Checker(writer="learner").check(f"We had a good trip. {text}")
+        return max(read)
+
+    monkeypatch.setattr(EnglishNetwork, "tag", noting)
+    assert most_sentences_in_a_row("We visited the museum and bought some books.") == 1
+    assert most_sentences_in_a_row("We visited the museum and buy some books.") == 2
 
 
 def test_every_word_of_a_long_sentence_is_read():

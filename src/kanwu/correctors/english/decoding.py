@@ -124,6 +124,12 @@ def choose(changes: list[tuple[int, Change]], threshold: float) -> list[Change]:
     return list(chosen.values())
 
 
+def may_go_on(changes: list[tuple[int, Change]], chosen: list[Change], least: float) -> bool:
+    """Whether a likely change is left that is not merely a rival of a chosen one."""
+    made = {change[:2] for change in chosen}
+    return any(change.confidence >= least and change[:2] not in made for _, change in changes)
+
+
 def _likely(chances: Floats) -> list[tuple[int, int]]:
     """The places and the numbers of the tags that do something, the likeliest first."""
     places, numbers = np.nonzero(chances[:, 2:] >= _LEAST)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from kanwu.correctors.corrector import Change, InContext
-from kanwu.correctors.english.decoding import Decoder, choose
+from kanwu.correctors.english.decoding import Decoder, choose, may_go_on
 from kanwu.correctors.english.draft import Draft
 from kanwu.correctors.english.neighbours import article_changes, repeats
 from kanwu.correctors.english.network import EnglishNetwork
@@ -26,6 +27,11 @@ _OVERLAP = 4
 """How many words a part reads beyond those that it may change."""
 _ROW_PIECES = 64
 """The sentence before is read where both fit in so many."""
+_CONTEXTUAL = ("grammar.tense", "grammar.pronoun")
+_DOUBT = 0.5
+"""The sentence before is read only where an edit of those kinds has this share of the threshold."""
+_UNSETTLED = 0.7
+"""And another round only where an edit that was not made has this share."""
 _LIKELY_TYPO = 0.5
 """From this confidence, the tagger reads a word as the speller would have it."""
 
@@ -35,7 +41,7 @@ class _Part(NamedTuple):
     offset: int
     own: range
     """Where in the sentence its changes may start."""
-    before: list[list[str]]
+    before: Sequence[str]
     draft: Draft
 
 
@@ -82,27 +88,55 @@ class EnglishTaggerCorrector:
         return True
 
     def _tag(self, parts: list[_Part], level: Level, writer: Writer) -> Iterator[_Part]:
-        """One round. Yields the parts that it changes."""
-        read = []
-        for part in parts:
-            sentence = Written(part.draft.text, self._lexicon)
-            row = self._pieces.row([*part.before, sentence.words])
-            if sentence.words and len(row.ids) <= MAX_TOKENS:
-                read.append((part, sentence, row))
-        calibration, threshold = getattr(self._spec, writer), getattr(self._spec.thresholds, level)
-        tagged = self._network.tag([row for _, _, row in read], writer)
-        for (part, sentence, _), chances in zip(read, tagged, strict=True):
-            if chosen := choose(self._decoder.changes(sentence, *chances, calibration), threshold):
+        """One round. Yields the parts that it changes and that may need another."""
+        threshold = getattr(self._spec.thresholds, level)
+        found = self._read(parts, writer, in_context=False)
+        doubtful = [
+            number
+            for number, changes in enumerate(found)
+            if parts[number].before
+            and any(
+                c.rule in _CONTEXTUAL and c.confidence >= _DOUBT * threshold for _, c in changes
+            )
+        ]
+        again = self._read([parts[number] for number in doubtful], writer, in_context=True)
+        for number, changes in zip(doubtful, again, strict=True):
+            found[number] = changes
+        for part, changes in zip(parts, found, strict=True):
+            if chosen := choose(changes, threshold):
                 part.draft.make(chosen)
-                yield part
+                if may_go_on(changes, chosen, _UNSETTLED * threshold):
+                    yield part
+
+    def _read(
+        self, parts: list[_Part], writer: Writer, in_context: bool
+    ) -> list[list[tuple[int, Change]]]:
+        """The likely changes to each part as it stands."""
+        sentences = [Written(part.draft.text, self._lexicon) for part in parts]
+        rows = {}
+        for number, (part, sentence) in enumerate(zip(parts, sentences, strict=True)):
+            before = self._context(part, sentence) if in_context else []
+            row = self._pieces.row([*before, sentence.words])
+            if sentence.words and len(row.ids) <= MAX_TOKENS:
+                rows[number] = row
+        tagged = dict(zip(rows, self._network.tag([*rows.values()], writer), strict=True))
+        calibration = getattr(self._spec, writer)
+        return [
+            self._decoder.changes(sentence, *tagged[number], calibration)
+            if number in tagged
+            else []
+            for number, sentence in enumerate(sentences)
+        ]
+
+    def _context(self, part: _Part, sentence: Written) -> list[list[str]]:
+        before = [split_words(other[: 8 * _ROW_PIECES]) for other in part.before]
+        size = sum(map(self._pieces.size, chain(*before, sentence.words)))
+        return before if size <= _ROW_PIECES else []
 
     def _parts(self, number: int, sentence: InContext) -> Iterator[_Part]:
         text = sentence.text
         words = list(find_words(text))
         sizes = [self._pieces.size(word.text) for word in words]
-        before = [split_words(other[: 8 * _ROW_PIECES]) for other in sentence.before]
-        if sum(sizes) + sum(self._pieces.size(w) for each in before for w in each) > _ROW_PIECES:
-            before = []
         first = own = 0
         while first < len(words):
             last, room = first, _PART_PIECES
@@ -111,5 +145,5 @@ class EnglishTaggerCorrector:
             start, whole = words[first].start, last == len(words)
             until = len(text) + 1 if whole else words[last - _OVERLAP].start
             draft = Draft(text[start : words[last - 1].end])
-            yield _Part(number, start, range(own, until), before, draft)
+            yield _Part(number, start, range(own, until), sentence.before, draft)
             first, own = last if whole else last - 2 * _OVERLAP, until
