@@ -41,7 +41,7 @@ class Sizes(NamedTuple):
     ray: int
 
 
-QUICK = Sizes(small=300, large=10_000, peers=96_000, ray=500_000)
+QUICK = Sizes(small=300, large=10_000, peers=96_000, ray=900_000)
 FULL = Sizes(small=300, large=200_000, peers=320_000, ray=2_500_000)
 
 # A child's peak memory starts from its parent's, so a bare Python starts each command.
