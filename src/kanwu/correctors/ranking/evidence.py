@@ -41,12 +41,12 @@ class Witnesses:
     def hear(self, reading: str, patches: Sequence[Patch]) -> Evidence:
         doubts, beliefs = self._reader.read(reading, patches)
         whole, *fluencies = self._fluencies([reading, *(patched(reading, (p,)) for p in patches)])
-        sentence: dict[str, float] = {
+        sentence = {
             "length": len(reading),
             "familiarity": whole / (len(reading) + 1),
-            "grammar.sum": doubts.sum(),
-            "grammar.most": doubts.max(),
-            "grammar.mean": np.log(doubts).mean(),
+            "grammar.sum": float(doubts.sum()),
+            "grammar.most": float(doubts.max()),
+            "grammar.mean": float(np.log(doubts).mean()),
         }
         edits = {}
         for patch, fluency, belief in zip(patches, fluencies, beliefs, strict=True):
