@@ -90,17 +90,16 @@ class EnglishTaggerCorrector:
     def _tag(self, parts: list[_Part], level: Level, writer: Writer) -> Iterator[_Part]:
         """One round. Yields the parts that it changes and that may need another."""
         threshold = getattr(self._spec.thresholds, level)
-        found = self._read(parts, writer, in_context=False)
-        doubtful = [
-            number
-            for number, changes in enumerate(found)
-            if parts[number].before
-            and any(
-                c.rule in _CONTEXTUAL and c.confidence >= _DOUBT * threshold for _, c in changes
-            )
-        ]
-        again = self._read([parts[number] for number in doubtful], writer, in_context=True)
-        for number, changes in zip(doubtful, again, strict=True):
+        sentences = [Written(part.draft.text, self._lexicon) for part in parts]
+        found = self._read([([], sentence) for sentence in sentences], writer)
+        in_context = {
+            number: (before, sentence)
+            for number, (part, sentence) in enumerate(zip(parts, sentences, strict=True))
+            if _wants_context(found[number], threshold)
+            and (before := self._context(part, sentence))
+        }
+        again = self._read([*in_context.values()], writer)
+        for number, changes in zip(in_context, again, strict=True):
             found[number] = changes
         for part, changes in zip(parts, found, strict=True):
             if chosen := choose(changes, threshold):
@@ -109,13 +108,11 @@ class EnglishTaggerCorrector:
                     yield part
 
     def _read(
-        self, parts: list[_Part], writer: Writer, in_context: bool
+        self, sentences: list[tuple[list[list[str]], Written]], writer: Writer
     ) -> list[list[tuple[int, Change]]]:
-        """The likely changes to each part as it stands."""
-        sentences = [Written(part.draft.text, self._lexicon) for part in parts]
+        """The likely changes to each sentence, read after the ones that it comes with."""
         rows = {}
-        for number, (part, sentence) in enumerate(zip(parts, sentences, strict=True)):
-            before = self._context(part, sentence) if in_context else []
+        for number, (before, sentence) in enumerate(sentences):
             row = self._pieces.row([*before, sentence.words])
             if sentence.words and len(row.ids) <= MAX_TOKENS:
                 rows[number] = row
@@ -125,7 +122,7 @@ class EnglishTaggerCorrector:
             self._decoder.changes(sentence, *tagged[number], calibration)
             if number in tagged
             else []
-            for number, sentence in enumerate(sentences)
+            for number, (_, sentence) in enumerate(sentences)
         ]
 
     def _context(self, part: _Part, sentence: Written) -> list[list[str]]:
@@ -147,3 +144,7 @@ class EnglishTaggerCorrector:
             draft = Draft(text[start : words[last - 1].end])
             yield _Part(number, start, range(own, until), sentence.before, draft)
             first, own = last if whole else last - 2 * _OVERLAP, until
+
+
+def _wants_context(changes: list[tuple[int, Change]], threshold: float) -> bool:
+    return any(c.rule in _CONTEXTUAL and c.confidence >= _DOUBT * threshold for _, c in changes)
